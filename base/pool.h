@@ -1,0 +1,37 @@
+/* pool.h - owners of memory and other resources.
+ *
+ * Freeing a pool frees its blocks and child pools and runs its clean-ups, newest first.
+ * Allocation never returns NULL: it fails (error.h) with ASC_LIMIT, also when a size overflows. */
+#ifndef ASCSIM_BASE_POOL_H
+#define ASCSIM_BASE_POOL_H
+
+#include <stddef.h>
+
+typedef struct Pool Pool;
+
+Pool *pool_new(Pool *parent); /* parent may be NULL */
+void pool_free(Pool *pool);   /* accepts NULL */
+
+/* Zeroed memory, aligned for any type. */
+void *pool_alloc(Pool *pool, size_t count, size_t size) __attribute__((returns_nonnull));
+#define NEW(pool, Type) ((Type *)pool_alloc(pool, 1, sizeof(Type)))
+#define NEW_ARRAY(pool, Type, count) ((Type *)pool_alloc(pool, count, sizeof(Type)))
+
+/* As realloc: `block` may be NULL, and added bytes are not zeroed. */
+void *pool_resize(Pool *pool, void *block, size_t count, size_t size)
+    __attribute__((returns_nonnull));
+
+/* Frees one block ahead of its pool. Accepts NULL. */
+void pool_release(void *block);
+
+/* A copy of `size` bytes, followed by a NUL so that it also serves as a string. */
+void *pool_copy(Pool *pool, const void *bytes, size_t size) __attribute__((returns_nonnull));
+char *pool_string(Pool *pool, const char *text) __attribute__((returns_nonnull));
+
+/* Zeroed pages that cost nothing until they are touched, for simulated memories. */
+void *pool_pages(Pool *pool, size_t size) __attribute__((returns_nonnull));
+
+/* Calls cleanup(resource) when the pool is freed. The clean-up must not fail. */
+void pool_defer(Pool *pool, void (*cleanup)(void *), void *resource);
+
+#endif

@@ -1,0 +1,85 @@
+#include "base/process.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+void strings_extend(Pool *pool, Strings *list, const char *const *until_null)
+{
+    for (; *until_null; until_null++)
+        vec_push(pool, list, *until_null);
+}
+
+static bool overridden(const Strings *settings, const char *entry)
+{
+    vec_each (setting, settings)
+        if (strncmp(*setting, entry, strcspn(*setting, "=") + 1) == 0)
+            return true;
+    return false;
+}
+
+static char **environment_with(Pool *pool, const Strings *settings)
+{
+    Strings all = {0};
+    for (char **entry = environ; *entry; entry++)
+        if (!overridden(settings, *entry))
+            vec_push(pool, &all, *entry);
+    vec_each (setting, settings)
+        vec_push(pool, &all, *setting);
+    vec_push(pool, &all, NULL);
+    return (char **)all.at;
+}
+
+pid_t process_start(Pool *pool, const Command *command)
+{
+    char **argv = NEW_ARRAY(pool, char *, command->argv.len + 1);
+    for (size_t i = 0; i < command->argv.len; i++)
+        argv[i] = (char *)command->argv.at[i];
+    char **environment = environment_with(pool, &command->environment);
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    int flags = O_WRONLY | O_CREAT | O_TRUNC;
+    if (command->stderr_path)
+        posix_spawn_file_actions_addopen(&actions, 2, command->stderr_path, flags, 0600);
+    if (command->stdout_path)
+        posix_spawn_file_actions_addopen(&actions, 1, command->stdout_path, flags, 0600);
+    if (command->stdout_to_stderr)
+        posix_spawn_file_actions_adddup2(&actions, 2, 1);
+    pid_t child;
+    int cause = argv[0] ? posix_spawnp(&child, argv[0], &actions, NULL, argv, environment) : EINVAL;
+    posix_spawn_file_actions_destroy(&actions);
+    if (cause)
+        fail(ASC_BAD_INPUT, "cannot run %s: %s", argv[0] ? argv[0] : "nothing", strerror(cause));
+    return child;
+}
+
+Outcome process_wait(pid_t child)
+{
+    int status;
+    while (waitpid(child, &status, 0) < 0)
+        if (errno != EINTR)
+            fail(ASC_LIMIT, "cannot wait for process %ld: %s", (long)child, strerror(errno));
+    return WIFSIGNALED(status) ? (Outcome){.signal = WTERMSIG(status)}
+                               : (Outcome){.status = WEXITSTATUS(status)};
+}
+
+const char *process_find(Pool *pool, const char *name)
+{
+    if (strchr(name, '/'))
+        return access(name, X_OK) == 0 ? name : NULL;
+    for (const char *rest = getenv("PATH"); rest && *rest;) {
+        int length = (int)strcspn(rest, ":");
+        const char *path = format(pool, "%.*s/%s", length, rest, name);
+        if (length && access(path, X_OK) == 0)
+            return path;
+        rest += length + (rest[length] == ':');
+    }
+    return NULL;
+}

@@ -1,0 +1,35 @@
+/* process.h - other programs, started directly and never through a shell. */
+#ifndef ASCSIM_BASE_PROCESS_H
+#define ASCSIM_BASE_PROCESS_H
+
+#include "base/vec.h"
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+typedef Vec(const char *) Strings;
+
+typedef struct {
+    Strings argv;                          /* argv[0] is looked up on PATH */
+    Strings environment;                   /* NAME=VALUE, added to our own */
+    const char *stdout_path, *stderr_path; /* files to create, or NULL to share ours */
+    bool stdout_to_stderr;
+} Command;
+
+typedef struct {
+    int status; /* the exit status, if no signal ended it */
+    int signal;
+} Outcome;
+
+/* Adds each argument to a list of strings. */
+#define strings_add(pool, list, ...) \
+    strings_extend(pool, list, (const char *const[]){__VA_ARGS__, NULL})
+void strings_extend(Pool *pool, Strings *list, const char *const *until_null);
+
+pid_t process_start(Pool *pool, const Command *command);
+Outcome process_wait(pid_t child);
+
+/* The path of an executable on PATH, or NULL. */
+const char *process_find(Pool *pool, const char *name);
+
+#endif

@@ -1,0 +1,64 @@
+#include "isa/chip.h"
+
+#include "base/error.h"
+#include "base/util.h"
+#include "isa/modes.h"
+
+#include <string.h>
+#include <strings.h>
+
+#define PIPE(name) (1U << PIPE_##name)
+#define A2_RATE(name, value, basis) .name = (value),
+
+/* Sizes and clocks are those of the vendor's platform configuration files. */
+const Family family_a2 = {
+    .name = "a2",
+    .arch = 2201,
+    .pipes[CORE_AIC] = PIPE(S) | PIPE(M) | PIPE(MTE1) | PIPE(MTE2) | PIPE(MTE3) | PIPE(FIX),
+    .pipes[CORE_AIV] = PIPE(S) | PIPE(V) | PIPE(MTE2) | PIPE(MTE3),
+    .memory[CORE_AIC] = {[MEM_L1] = KIB(512),
+                         [MEM_L0A] = KIB(64),
+                         [MEM_L0B] = KIB(64),
+                         [MEM_L0C] = KIB(128),
+                         [MEM_BT] = KIB(1),
+                         [MEM_FB] = KIB(2)},
+    .memory[CORE_AIV] = {[MEM_UB] = KIB(192), [MEM_SPR] = SPR_SIZE},
+    .vectors_per_cube = 2,
+    .counter_mhz = 50,
+    .rates = {RATES(A2_RATE)},
+};
+
+static const Chip chips[] = {
+    {"910B1", &family_a2, 24, 1850, 192, 64},    {"910B2", &family_a2, 24, 1800, 192, 64},
+    {"910B3", &family_a2, 20, 1800, 192, 64},    {"910B4", &family_a2, 20, 1500, 96, 32},
+    {"910B4-1", &family_a2, 20, 1500, 168, 32},  {"910_9391", &family_a2, 24, 1850, 192, 64},
+    {"910_9392", &family_a2, 24, 1850, 192, 64}, {"910_9381", &family_a2, 24, 1800, 192, 64},
+    {"910_9382", &family_a2, 24, 1800, 192, 64}, {"910_9372", &family_a2, 20, 1800, 192, 64},
+    {"910_9363", &family_a2, 20, 1500, 168, 32}, {"910_9362", &family_a2, 20, 1500, 168, 64},
+};
+
+static const struct {
+    const char *alias, *model;
+} aliases[] = {{"a2", "910B1"}, {"910B", "910B1"}, {"a3", "910_9391"}, {"910_93", "910_9391"}};
+
+const Family *family_named(const char *name)
+{
+    return strcmp(name, family_a2.name) == 0 ? &family_a2 : NULL;
+}
+
+const Chip *chip_named(const char *name)
+{
+    if (!name)
+        return &chips[0];
+    const char *model = strncasecmp(name, "Ascend", 6) == 0 ? name + 6 : name;
+    for (size_t i = 0; i < COUNT_OF(aliases); i++)
+        if (strcasecmp(model, aliases[i].alias) == 0)
+            model = aliases[i].model;
+    for (size_t i = 0; i < COUNT_OF(chips); i++)
+        if (strcasecmp(model, chips[i].name) == 0)
+            return &chips[i];
+    if (strncmp(model, "950", 3) == 0)
+        fail(ASC_UNSUPPORTED, "chip %s is not supported: ascsim simulates Atlas A2 and A3", name);
+    fail(ASC_BAD_INPUT, "unknown chip '%s': give a2, a3 or a model such as 910B4 or 910_9381",
+         name);
+}

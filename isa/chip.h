@@ -1,0 +1,43 @@
+/* chip.h - what differs between chips: cores, clocks, memories, pipes and timing. */
+#ifndef ASCSIM_ISA_CHIP_H
+#define ASCSIM_ISA_CHIP_H
+
+#include "isa/rates.h"
+#include "isa/types.h"
+
+/* Chips of one family run the same kernel.bin. */
+typedef struct {
+    const char *name;                       /* as in kernel.bin and the assembly language */
+    unsigned arch;                          /* __NPU_ARCH__ */
+    unsigned pipes[CORE_KINDS];             /* a bit for each Pipe */
+    uint32_t memory[CORE_KINDS][MEM_COUNT]; /* bytes on chip; 0 where the core has none */
+    unsigned vectors_per_cube;
+    unsigned counter_mhz; /* of get_sys_cnt */
+    Rates rates;
+} Family;
+
+typedef struct {
+    const char *name;
+    const Family *family;
+    unsigned cube_cores, mhz, l2_mib, gm_gib;
+} Chip;
+
+extern const Family family_a2;
+
+const Family *family_named(const char *name); /* NULL if unknown */
+
+/* A model such as 910B4 or an alias such as a2, in any case, with or without "Ascend". NULL gives
+ * the default. Fails with the list of names, or as unsupported for a chip not yet described. */
+const Chip *chip_named(const char *name);
+
+static inline unsigned chip_cores(const Chip *chip, CoreKind kind)
+{
+    return chip->cube_cores * (kind == CORE_AIV ? chip->family->vectors_per_cube : 1);
+}
+
+static inline bool family_has_pipe(const Family *family, CoreKind kind, Pipe pipe)
+{
+    return family->pipes[kind] >> pipe & 1;
+}
+
+#endif

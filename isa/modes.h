@@ -1,0 +1,52 @@
+/* modes.h - the mode registers. The scalar unit sets them, and each pipe instruction takes a copy
+ * when it is dispatched, so they need no synchronisation. */
+#ifndef ASCSIM_ISA_MODES_H
+#define ASCSIM_ISA_MODES_H
+
+#include "base/util.h"
+#include "isa/types.h"
+
+typedef struct {
+    uint64_t mask[2]; /* lanes 0-63 and 64-127; in counter mode mask[0] counts elements */
+    uint64_t ctrl;
+    uint64_t deqscale, mov_pad_val, nd_para, quant_pre, fpc;
+} Modes;
+
+/* Bit positions in CTRL. */
+enum {
+    CTRL_ATOMIC_TYPE = 6, /* 3 bits; 0 switches atomics off */
+    CTRL_ATOMIC_OP = 9,   /* 2 bits */
+    CTRL_HF32 = 46,
+    CTRL_HF32_ROUNDING = 47,
+    CTRL_NO_SATURATION = 48,
+    CTRL_MASK_COUNT = 56,
+};
+
+typedef enum { ATOMIC_ADD, ATOMIC_MAX, ATOMIC_MIN } AtomicOp;
+
+/* What a core starts with. */
+#define MODES_AT_RESET \
+    ((Modes){.mask = {UINT64_MAX, UINT64_MAX}, .ctrl = (uint64_t)1 << CTRL_NO_SATURATION})
+
+static inline bool modes_flag(const Modes *modes, unsigned ctrl_bit)
+{
+    return bit_field(modes->ctrl, ctrl_bit, 1);
+}
+
+/* DT_NONE while writes to GM are plain. */
+static inline DType modes_atomic_type(const Modes *modes)
+{
+    static const uint8_t types[8] = {DT_NONE, DT_F32, DT_F16, DT_S16, DT_S32, DT_S8, DT_BF16};
+    return (DType)types[bit_field(modes->ctrl, CTRL_ATOMIC_TYPE, 3)];
+}
+
+static inline AtomicOp modes_atomic_op(const Modes *modes)
+{
+    return (AtomicOp)MIN(bit_field(modes->ctrl, CTRL_ATOMIC_OP, 2), ATOMIC_MIN);
+}
+
+/* The registers that pipe V writes are not modes: they are bytes of MEM_SPR, so that reading one
+ * too early is a race like any other. */
+enum { SPR_CMPMASK = 0, SPR_ACC_VAL = 16, SPR_MAX_MIN_CNT = 24, SPR_RSVD_CNT = 32, SPR_SIZE = 64 };
+
+#endif

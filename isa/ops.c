@@ -1,0 +1,73 @@
+#include "isa/ops.h"
+
+#include "base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define AS_ARG(name, ...) {#name, __VA_ARGS__},
+#define AS_ONE(...) +1 // NOLINT(bugprone-macro-parentheses): a term of a sum
+#define AS_FORM(name) {FORM_ID_##name, #name, 0 FORM_##name(AS_ONE), {FORM_##name(AS_ARG){0}}},
+const Form forms[FORM_COUNT] = {SCALAR_FORMS(AS_FORM) PIPE_FORMS(AS_FORM)};
+
+enum { ON_AIC = 1 << CORE_AIC, ON_AIV = 1 << CORE_AIV, ON_BOTH = ON_AIC | ON_AIV };
+
+// clang-format off
+#define MEMORIES(...) FOUR_MEMORIES(__VA_ARGS__, GM, GM, GM, GM)
+#define FOUR_MEMORIES(a, b, c, d, ...) {MEM_##a, MEM_##b, MEM_##c, MEM_##d}
+
+const OpInfo ops[OP_COUNT] = {
+#define SCALAR_OP(name, group, form, types, description) \
+    {#name, GROUP_##group, PIPE_S, ON_BOTH, &forms[FORM_ID_##form], {MEM_GM}, types, description},
+#include "isa/scalar_ops.def"
+#define PIPE_OP(name, pipe, cores, form, memories, types, effect, description) \
+    {#name, GROUP_PIPE, PIPE_##pipe, ON_##cores, &forms[FORM_ID_##form], MEMORIES memories, types, \
+     description},
+#include "isa/pipe_ops.def"
+};
+// clang-format on
+
+Opcode op_named(const char *name, size_t length)
+{
+    Opcode op = 0;
+    while (op < OP_COUNT &&
+           (strlen(ops[op].name) != length || memcmp(ops[op].name, name, length) != 0))
+        op++;
+    return op;
+}
+
+static bool is_scalar_number(DType type)
+{
+    return dtypes[type].class != CLASS_BITS && dtypes[type].bits >= 8;
+}
+
+static bool lists(Opcode op, const char *suffix)
+{
+    return word_index(ops[op].types, suffix, strlen(suffix)) >= 0;
+}
+
+bool op_takes_types(Opcode op, DType type, DType from)
+{
+    if (ops[op].types[0] == '\0')
+        return type == DT_NONE && from == DT_NONE;
+    if (ops[op].types[0] == '*')
+        return is_scalar_number(type) && is_scalar_number(from);
+    if (type == from && lists(op, dtypes[type].name))
+        return true;
+    char pair[16];
+    snprintf(pair, sizeof pair, "%s.%s", dtypes[type].name, dtypes[from].name);
+    return lists(op, pair);
+}
+
+DType op_default_type(Opcode op)
+{
+    return ops[op].group != GROUP_PIPE && lists(op, "s64") ? DT_S64 : DT_NONE;
+}
+
+Memory op_memory(Opcode op, unsigned operand)
+{
+    unsigned nth = 0;
+    for (unsigned i = 0; i < operand; i++)
+        nth += ops[op].form->args[i].kind == ARG_ADDRESS;
+    return ops[op].memories[nth];
+}

@@ -1,0 +1,132 @@
+/* pipe_forms.h - the operand lists of pipe_ops.def, in the order of the CCE intrinsics.
+ * See forms.h for the columns. A block is 32 bytes and a fractal 512. A gap runs from the end of
+ * one piece to the start of the next, a stride from start to start. */
+#ifndef ASCSIM_ISA_PIPE_FORMS_H
+#define ASCSIM_ISA_PIPE_FORMS_H
+
+// clang-format off
+#define PIPE_FORMS(X) \
+    X(Copy) X(CopyInPadded) X(CopyOutPadded) X(Nd2Nz) X(Load2d) X(LoadTranspose) X(Fill) X(Bias) \
+    X(CopyToFb) X(Mad) X(Fixpipe) X(VecBinary) X(VecUnary) X(VecScalar) X(VecShift) X(VecDup) \
+    X(VecConvert) X(VecSum) X(VecExtreme) X(VecReduce) X(VecCompare) X(VecSelect) X(SetCmpMask) \
+    X(GetCmpMask)
+
+#define DST_SRC(F) ADDRESS(F, dst) ADDRESS(F, src)
+#define SID(F)     FIELD(F, sid, 0, 15, 0, "unused")
+#define REPEAT(F)  FIELD(F, repeat, 0, 255, 1, "repeats")
+
+#define FORM_Copy(F) DST_SRC(F) SID(F) \
+    FIELD(F, n_burst,   0, 4095,  1,        "bursts") \
+    FIELD(F, len_burst, 0, 65535, REQUIRED, "blocks") \
+    FIELD(F, src_gap,   0, 65535, 0,        "blocks") \
+    FIELD(F, dst_gap,   0, 65535, 0,        "blocks")
+
+#define PADDED_BURSTS(F) DST_SRC(F) SID(F) \
+    FIELD(F, n_burst,   0, 4095,    1,        "bursts") \
+    FIELD(F, len_burst, 0, 2097151, REQUIRED, "bytes")
+#define FORM_CopyInPadded(F) PADDED_BURSTS(F) \
+    FIELD(F, left_pad,  0, 32,         0, "elements") \
+    FIELD(F, right_pad, 0, 32,         0, "elements") \
+    FIELD(F, src_gap,   0, UINT32_MAX, 0, "bytes") \
+    FIELD(F, dst_gap,   0, UINT32_MAX, 0, "blocks")
+#define FORM_CopyOutPadded(F) PADDED_BURSTS(F) \
+    FIELD(F, left_pad,  0, 0,          0, "unused") \
+    FIELD(F, right_pad, 0, 0,          0, "unused") \
+    FIELD(F, src_gap,   0, UINT32_MAX, 0, "blocks") \
+    FIELD(F, dst_gap,   0, UINT32_MAX, 0, "bytes")
+
+#define FORM_Nd2Nz(F) DST_SRC(F) SID(F) \
+    FIELD(F, nd_num,        0, 4095,  1,        "matrices") \
+    FIELD(F, n,             0, 16384, REQUIRED, "rows") \
+    FIELD(F, d,             0, 65535, REQUIRED, "columns") \
+    FIELD(F, src_nd_stride, 0, 65535, 0,        "elements between matrices") \
+    FIELD(F, src_d,         0, 65535, REQUIRED, "elements between rows") \
+    FIELD(F, dst_c0_stride, 0, 16384, REQUIRED, "blocks between column groups") \
+    FIELD(F, dst_n_stride,  0, 16384, 1,        "blocks between rows") \
+    FIELD(F, dst_nd_stride, 0, 65535, 0,        "elements between matrices")
+
+#define FORM_Load2d(F) DST_SRC(F) \
+    FIELD(F, start, 0, 65535, 0, "fractals") REPEAT(F) \
+    FIELD(F, src_stride, 0, 65535, 1, "fractals") \
+    FIELD(F, dst_gap,    0, 65535, 0, "fractals") SID(F) \
+    FIELD(F, transpose,  0, 1,     0, "each fractal") \
+    CHOICE(F, addr_mode, 0, "inc dec")
+
+#define FORM_LoadTranspose(F) DST_SRC(F) \
+    FIELD(F, start, 0, 65535, 0, "squares") REPEAT(F) \
+    FIELD(F, src_stride, 0, 65535, 1, "squares") \
+    FIELD(F, dst_gap,    0, 65535, 0, "fractals") \
+    CHOICE(F, addr_mode, 0, "inc dec") \
+    FIELD(F, dst_frac_gap, 0, 65535, 0, "fractals")
+
+#define FORM_Fill(F) ADDRESS(F, dst) TYPED(F, value) \
+    FIELD(F, repeat,  0, 32767, 1,        "repeats") \
+    FIELD(F, length,  0, 32767, REQUIRED, "blocks in L1, fractals in L0") \
+    FIELD(F, dst_gap, 0, 32767, 0,        "blocks in L1, fractals in L0")
+
+#define FORM_Bias(F) DST_SRC(F) \
+    FIELD(F, convert,   0, 1,     0,        "f16 to f32") \
+    FIELD(F, n_burst,   0, 4095,  1,        "bursts") \
+    FIELD(F, len_burst, 0, 65535, REQUIRED, "64 bytes") \
+    FIELD(F, src_gap,   0, 65535, 0,        "blocks") \
+    FIELD(F, dst_gap,   0, 65535, 0,        "64 bytes")
+
+#define FORM_CopyToFb(F) DST_SRC(F) \
+    FIELD(F, n_burst,   0, 4095,  1,        "bursts") \
+    FIELD(F, len_burst, 0, 65535, REQUIRED, "128 bytes") \
+    FIELD(F, src_gap,   0, 65535, 0,        "blocks") \
+    FIELD(F, dst_gap,   0, 65535, 0,        "128 bytes")
+
+#define FORM_Mad(F) ADDRESS(F, c) ADDRESS(F, a) ADDRESS(F, b) \
+    FIELD(F, m, 0, 4095, REQUIRED, "rows") \
+    FIELD(F, k, 0, 4095, REQUIRED, "terms") \
+    FIELD(F, n, 0, 4095, REQUIRED, "columns") \
+    FIELD(F, unit_flag, 0, 3, 0, "0 off, 2 keep, 3 flip") \
+    FIELD(F, k_align,   0, 1, 0, "f32 A is padded to 16 terms") \
+    FIELD(F, use_bias,  0, 1, 0, "start from the bias row") \
+    FIELD(F, init,      0, 1, 0, "start from zero") \
+    F(bias, ARG_ADDRESS, 0, UINT64_MAX, 0, "")
+
+#define QUANT_WORDS "none f322f16 f322bf16 deqf16 vdeqf16 req8 vreq8 qf322b8 vqf322b8"
+#define FORM_Fixpipe(F) DST_SRC(F) SID(F) \
+    FIELD(F, n,          0, 4095,       REQUIRED, "columns") \
+    FIELD(F, m,          0, 65535,      REQUIRED, "rows") \
+    FIELD(F, dst_stride, 0, UINT32_MAX, REQUIRED, "ND: elements between rows; NZ: blocks between column groups") \
+    FIELD(F, src_stride, 0, 65535,      REQUIRED, "64-byte rows between column groups") \
+    FIELD(F, unit_flag,  0, 3, 0, "0 off, 2 keep, 3 flip") \
+    CHOICE(F, quant, 0, QUANT_WORDS) \
+    FIELD(F, relu,          0, 1, 0, "") \
+    FIELD(F, channel_split, 0, 1, 0, "") \
+    FIELD(F, nz2nd,         0, 1, 0, "")
+
+#define BINARY_STRIDES(F) \
+    FIELD(F, dst_blk, 0, 255, 1, "blocks") FIELD(F, src0_blk, 0, 255, 1, "blocks") \
+    FIELD(F, src1_blk, 0, 255, 1, "blocks") FIELD(F, dst_rep, 0, 255, 8, "blocks") \
+    FIELD(F, src0_rep, 0, 255, 8, "blocks") FIELD(F, src1_rep, 0, 255, 8, "blocks")
+#define UNARY_STRIDES(F) \
+    FIELD(F, dst_blk, 0, 65535, 1, "blocks") FIELD(F, src_blk, 0, 65535, 1, "blocks") \
+    FIELD(F, dst_rep, 0, 4095, 8, "blocks")  FIELD(F, src_rep, 0, 4095, 8, "blocks")
+#define TWO_SOURCES(F) ADDRESS(F, src0) ADDRESS(F, src1) REPEAT(F) BINARY_STRIDES(F)
+
+#define FORM_VecBinary(F)  ADDRESS(F, dst) TWO_SOURCES(F)
+#define FORM_VecUnary(F)   DST_SRC(F) REPEAT(F) UNARY_STRIDES(F)
+#define FORM_VecScalar(F)  DST_SRC(F) SOURCE(F, scalar) REPEAT(F) UNARY_STRIDES(F)
+#define FORM_VecShift(F)   DST_SRC(F) FIELD(F, shift, 0, UINT32_MAX, REQUIRED, "bits") REPEAT(F) \
+                           UNARY_STRIDES(F) FIELD(F, round, 0, 1, 0, "vshr only")
+#define FORM_VecDup(F)     ADDRESS(F, dst) TYPED(F, scalar) REPEAT(F) UNARY_STRIDES(F)
+#define FORM_VecConvert(F) FORM_VecUnary(F) CHOICE(F, round, 0, ROUNDING_WORDS)
+#define FORM_VecCompare(F) TWO_SOURCES(F)
+#define FORM_VecSelect(F)  FORM_VecBinary(F) CHOICE(F, mode, 0, "cmpmask scalar tensor")
+
+#define FORM_VecReduce(F) DST_SRC(F) REPEAT(F) \
+    FIELD(F, dst_rep, 0, 65535, 1, "one repeat's results") \
+    FIELD(F, src_blk, 0, 65535, 1, "blocks") \
+    FIELD(F, src_rep, 0, 65535, 8, "blocks")
+#define FORM_VecSum(F)     FORM_VecReduce(F) FIELD(F, accumulate, 0, 1, 0, "into the accumulator, not dst")
+#define FORM_VecExtreme(F) FORM_VecReduce(F) CHOICE(F, order, 0, "value_index index_value value index")
+
+#define FORM_SetCmpMask(F) ADDRESS(F, src)
+#define FORM_GetCmpMask(F) ADDRESS(F, dst)
+// clang-format on
+
+#endif

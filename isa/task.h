@@ -1,0 +1,21 @@
+/* task.h - a pipe instruction as dispatched: its operands read and the mode registers captured.
+ * A task is self-contained, so it can wait in a queue and take effect at any later time. */
+#ifndef ASCSIM_ISA_TASK_H
+#define ASCSIM_ISA_TASK_H
+
+#include "isa/modes.h"
+#include "isa/ops.h"
+
+typedef struct {
+    Opcode op;
+    DType type, from; /* destination and source; equal when the instruction has one suffix */
+    Args args;        /* an address is a byte offset into its memory, or into its GM region */
+    Modes modes;
+} Task;
+
+/* Where the host keeps each memory of a core. For GM, the region that the task addresses. */
+typedef struct {
+    uint8_t *base[MEM_COUNT];
+} Memories;
+
+#endif

@@ -1,0 +1,134 @@
+/* ascsim.h - the simulator as a library: load a kernel, give it memory, launch it, read the
+ * verdict.
+ *
+ * No function prints or exits. One that can fail returns a status and fills in an AscError.
+ * A device and what belongs to it may be used by one thread at a time. Structs only ever grow at
+ * the end; zero them before use. */
+#ifndef ASCSIM_H
+#define ASCSIM_H
+
+#include "base/status.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define ASC_VERSION "0.1.0"
+
+/* Kernels */
+
+typedef struct AscKernel AscKernel;
+
+/* Reads kernel.bin or assembly. `name` stands for the file in messages. */
+AscStatus asc_kernel_parse(const void *bytes, size_t size, const char *name, AscKernel **kernel,
+                           AscError *error);
+void asc_kernel_free(AscKernel *kernel);
+
+/* Devices: a chip and its global memory. Device addresses are not host pointers. */
+
+typedef struct AscDevice AscDevice;
+
+/* `chip` is a name such as "a2" or "910B4", or NULL for the default. */
+AscStatus asc_device_new(const char *chip, AscDevice **device, AscError *error);
+void asc_device_free(AscDevice *device);
+
+/* The memory reads as zero but counts as never written. */
+AscStatus asc_malloc(AscDevice *device, uint64_t size, uint64_t *address, AscError *error);
+
+/* Makes host memory part of GM, with no copy, until asc_free. */
+AscStatus asc_attach(AscDevice *device, void *host, uint64_t size, uint64_t *address,
+                     AscError *error);
+
+/* Returns false unless an allocation starts at the address. */
+bool asc_free(AscDevice *device, uint64_t address);
+
+/* Host access to GM; NULL unless the range lies within one allocation. Mapping a range for writing
+ * counts as writing it. */
+const void *asc_map_read(AscDevice *device, uint64_t address, uint64_t size);
+void *asc_map_write(AscDevice *device, uint64_t address, uint64_t size);
+
+/* Launches */
+
+typedef enum { ASC_DEFAULT, ASC_ON, ASC_OFF } AscSwitch;
+
+typedef struct {
+    AscSwitch auto_sync, dcache_flush; /* by default, as the kernel was built */
+    bool shuffle;                      /* apply effects in a random order that the sync allows */
+    uint64_t shuffle_seed;
+    uint64_t jitter_seed; /* if not 0, randomise latencies; only the cycles may change */
+    bool no_timing;
+    uint64_t max_instructions; /* for each core; 0 for the default */
+} AscOptions;
+
+typedef enum { ASC_NOTE, ASC_WARNING, ASC_ERROR } AscSeverity;
+
+typedef struct {
+    const char *file, *function, *text;
+    uint32_t line, column;
+} AscFrame;
+
+/* A place that has a part in a finding. Strings are "" where they do not apply. */
+typedef struct {
+    const AscFrame *frames; /* the user's innermost line first, then its callers */
+    size_t frame_count;
+    const char *core, *pipe;
+    const char *access; /* read, write, set, wait, barrier */
+    const char *remark; /* what happens here, such as "MTE2 writes UB 0x0000..0x0fff" */
+} AscSite;
+
+/* One mistake, however often it was seen. */
+typedef struct {
+    const char *rule;
+    AscSeverity severity;
+    const char *message, *advice;
+    const char *hazard, *memory, *buffer; /* or "" */
+    const char *detail;                   /* further lines, or "" */
+    uint64_t count;
+    uint32_t cores;       /* that it was seen on */
+    const AscSite *sites; /* of a race: the earlier access, then the later */
+    size_t site_count;
+    const AscSite *between; /* the sync between the two, and why it does not help */
+    size_t between_count;
+} AscFinding;
+
+enum { ASC_CORE_KINDS = 2, ASC_PIPES = 7 }; /* aic, aiv; S, V, M, MTE1, MTE2, MTE3, FIX */
+
+typedef enum {
+    ASC_FINISHED,
+    ASC_HUNG,       /* on hardware the launch would time out */
+    ASC_FAULTED,    /* a core stopped on an error */
+    ASC_INCOMPLETE, /* no verdict: see `reason` */
+} AscEnding;
+
+typedef struct {
+    const char *kernel, *chip;
+    uint32_t blocks;
+    uint32_t cores[ASC_CORE_KINDS]; /* physical cores used */
+    AscEnding ending;
+    const char *reason;
+    uint64_t instructions; /* scalar and pipe, on all cores */
+    uint64_t cycles;       /* 0 without timing */
+    double time_us;
+    double busy_us[ASC_CORE_KINDS][ASC_PIPES]; /* the mean over the cores of a kind */
+    const AscFinding *findings;
+    size_t finding_count;
+    const AscSite *unexecuted; /* sync statements that no core reached */
+    size_t unexecuted_count;
+} AscResult;
+
+/* args[i] points at the value of parameter i: a device address, a scalar or a struct.
+ * What is wrong with the kernel is in the result; the status is for what is wrong with the call. */
+AscStatus asc_launch(AscDevice *device, const AscKernel *kernel, uint32_t blocks,
+                     const void *const *args, const AscOptions *options, AscResult **result,
+                     AscError *error);
+void asc_result_free(AscResult *result);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

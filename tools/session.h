@@ -1,0 +1,25 @@
+/* session.h - the launches of one run: their device, options and report.
+ *
+ * A user's host program has a session of its own. It takes its options from ASCSIM_OPTIONS, prints
+ * findings as they arise, and hands each result to the `ascsim run` that started it, if one did. */
+#ifndef ASCSIM_TOOLS_SESSION_H
+#define ASCSIM_TOOLS_SESSION_H
+
+#include "isa/kernel.h"
+#include "sim/ascsim.h"
+
+typedef struct Session Session;
+
+/* Each of these may fail (base/error.h). */
+Session *session_from_environment(Pool *pool);
+AscDevice *session_device(const Session *session);
+const Chip *session_chip(const Session *session);
+
+/* Saves the launch if asked to, runs it, and prints and records what was found. */
+AscEnding session_launch(Session *session, const Kernel *kernel, uint32_t blocks,
+                         const void *const *args);
+
+/* Prints and records that the run can have no verdict, such as for an API that ascsim lacks. */
+void session_give_up(Session *session, const char *reason);
+
+#endif
