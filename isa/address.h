@@ -25,6 +25,8 @@ enum {
 
 enum { REGION_SHIFT = 40, CACHE_HINT_SHIFT = 60 };
 
+#define MAX_REGION_SIZE GIB(256)
+
 static inline uint64_t flat_address(uint32_t region, uint64_t offset)
 {
     return ((uint64_t)region << REGION_SHIFT) + offset;

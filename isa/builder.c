@@ -32,14 +32,9 @@ Builder *builder_new(Pool *pool, const char *name, const Family *family)
 {
     Builder *b = NEW(pool, Builder);
     b->pool = b->strings.pool = b->names.pool = b->locs.pool = pool;
-    b->kernel = NEW(pool, Kernel);
-    *b->kernel = (Kernel){
-        .pool = pool,
-        .name = intern(b, name),
-        .family = family,
-        .dcache_flush = true,
-        .preset = {.chip = "", .args = NEW_ARRAY(pool, Bytes, MAX_PARAMS)},
-    };
+    b->kernel = kernel_new(pool);
+    b->kernel->name = intern(b, name);
+    b->kernel->family = family;
     return b;
 }
 

@@ -2,6 +2,15 @@
 
 #include <inttypes.h>
 
+Kernel *kernel_new(Pool *pool)
+{
+    Kernel *kernel = NEW(pool, Kernel);
+    kernel->pool = pool;
+    kernel->dcache_flush = true;
+    kernel->preset = (Preset){.chip = "", .args = NEW_ARRAY(pool, Bytes, MAX_PARAMS)};
+    return kernel;
+}
+
 unsigned kernel_cores(KernelKind kernel, CoreKind core)
 {
     static const uint8_t cores[KERNEL_KINDS][CORE_KINDS] = {
@@ -37,13 +46,25 @@ size_t param_size(const Param *param)
     return sizeof(uint64_t);
 }
 
-uint64_t shape_bytes(const Shape *shape, DType type)
+static uint64_t saturated_bytes(const Shape *shape, DType type)
 {
     uint64_t bytes = MAX(dtype_size(type), 1);
     for (unsigned i = 0; i < shape->rank; i++)
-        if (__builtin_mul_overflow(bytes, shape->dims[i], &bytes) || bytes > GIB(256))
-            fail(ASC_BAD_INPUT, "a tensor may hold at most 256 GiB");
+        if (__builtin_mul_overflow(bytes, shape->dims[i], &bytes))
+            return UINT64_MAX;
     return bytes;
+}
+
+bool shape_fits(const Shape *shape, DType type)
+{
+    return saturated_bytes(shape, type) <= MAX_REGION_SIZE;
+}
+
+uint64_t shape_bytes(const Shape *shape, DType type)
+{
+    if (!shape_fits(shape, type))
+        fail(ASC_BAD_INPUT, "a tensor may hold at most 256 GiB");
+    return saturated_bytes(shape, type);
 }
 
 void shape_print(Text *out, DType type, const Shape *shape)

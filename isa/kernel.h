@@ -120,6 +120,9 @@ typedef struct AscKernel {
     Preset preset;
 } Kernel;
 
+/* An empty kernel, for the builder and the decoder to fill in. */
+Kernel *kernel_new(Pool *pool);
+
 /* The cores of one kind in a block. */
 unsigned kernel_cores(KernelKind kernel, CoreKind core);
 
@@ -138,7 +141,8 @@ const Loc *kernel_user_loc(const Kernel *kernel, uint32_t loc);
 /* The bytes that a launch passes for the parameter. */
 size_t param_size(const Param *param);
 
-/* The bytes of a tensor; fails if they exceed a GM region. */
+/* A tensor must fit in a GM region; shape_bytes fails on one that does not. */
+bool shape_fits(const Shape *shape, DType type);
 uint64_t shape_bytes(const Shape *shape, DType type);
 
 /* Adds a spelling such as f16[64,32]. */
