@@ -33,6 +33,11 @@ const Loc *kernel_user_loc(const Kernel *kernel, uint32_t loc)
     return frame;
 }
 
+uint32_t preset_free_region(const Preset *preset)
+{
+    return preset->tensors.len ? vec_last(&preset->tensors)->region + 1 : REGION_FIRST_GM;
+}
+
 size_t param_size(const Param *param)
 {
     switch (param->kind) {

@@ -138,6 +138,9 @@ const Loc *kernel_loc(const Kernel *kernel, uint32_t loc);
 /* The innermost frame that is the user's own code, or else the outermost; NULL for location 0. */
 const Loc *kernel_user_loc(const Kernel *kernel, uint32_t loc);
 
+/* The region for one more tensor. */
+uint32_t preset_free_region(const Preset *preset);
+
 /* The bytes that a launch passes for the parameter. */
 size_t param_size(const Param *param);
 
