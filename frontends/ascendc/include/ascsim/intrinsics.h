@@ -1,0 +1,253 @@
+/* intrinsics.h - what the vendor's compiler knows without any #include: its enumerations, and the
+ * CCE intrinsics in their unpacked spellings. This file has those of the scalar unit.
+ *
+ * Nothing under ascsim/ counts as the tensor API, so automatic sync leaves these calls alone. */
+#ifndef ASCSIM_INTRINSICS_H
+#define ASCSIM_INTRINSICS_H
+
+/* Kernels use these by name only, so the values are those of the instruction set. */
+enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_FIX, PIPE_ALL };
+enum event_t : int {
+    EVENT_ID0,
+    EVENT_ID1,
+    EVENT_ID2,
+    EVENT_ID3,
+    EVENT_ID4,
+    EVENT_ID5,
+    EVENT_ID6,
+    EVENT_ID7,
+};
+enum QuantMode_t {
+    NoQuant,
+    F322F16,
+    F322BF16,
+    DEQF16,
+    VDEQF16,
+    REQ8,
+    VREQ8,
+    QF322B8_PRE,
+    VQF322B8_PRE,
+};
+enum Order_t { VALUE_INDEX, INDEX_VALUE, ONLY_VALUE, ONLY_INDEX };
+enum addr_cal_mode_t { inc, dec };
+enum pad_t : int { PAD_NONE };
+enum mem_dsb_t { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
+enum cache_line_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
+enum dcci_dst_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+
+namespace ascsim {
+
+/* The kind of core that this pass compiles for; in the host pass, neither. */
+#ifdef __DAV_VEC__
+inline constexpr bool on_vector = true;
+#else
+inline constexpr bool on_vector = false;
+#endif
+#ifdef __DAV_CUBE__
+inline constexpr bool on_cube = true;
+#else
+inline constexpr bool on_cube = false;
+#endif
+
+/* The first operand of report and trap. */
+enum class Rule {
+    assertion,
+    scalar_fault,
+    queue_misuse,
+    illegal_operand,
+    out_of_bounds,
+    illegal_sync,
+    misaligned,
+};
+
+/* The last operand of cvt and vconv. */
+enum class Rounding { none, rint, floor, ceil, away, trunc, odd };
+
+template <typename T, typename... Allowed>
+inline constexpr bool is_any = (__is_same(T, Allowed) || ...);
+
+/* For instructions that only move elements. */
+template <typename T> using bits_of = bits<8 * sizeof(T)>;
+
+} // namespace ascsim
+
+/* The body of an intrinsic that only cube cores, or only vector cores, have. */
+#define ASCSIM_ONLY_ON(core, name, ...) \
+    if constexpr (ascsim::on_##core)    \
+        __VA_ARGS__;                    \
+    else                                \
+        ascsim::op("report", ascsim::Rule::illegal_operand, #name " exists only on " #core " cores")
+
+/* Synchronisation */
+
+__aicore__ inline void set_flag(pipe_t from, pipe_t to, uint64_t id)
+{
+    ascsim::op("set_flag", from, to, id);
+}
+
+__aicore__ inline void wait_flag(pipe_t from, pipe_t to, uint64_t id)
+{
+    ascsim::op("wait_flag", from, to, id);
+}
+
+__aicore__ inline void pipe_barrier(pipe_t pipe)
+{
+    ascsim::op("pipe_barrier", pipe);
+}
+
+__aicore__ inline void dsb(mem_dsb_t memory)
+{
+    ascsim::op("dsb", memory);
+}
+
+__aicore__ inline void ffts_cross_core_sync(pipe_t pipe, uint64_t message)
+{
+    ascsim::op("ffts_cross_core_sync", pipe, message >> 4 & 0x3, message >> 8 & 0xf);
+}
+
+__aicore__ inline void wait_flag_dev(int64_t id)
+{
+    ascsim::op("wait_flag_dev", id);
+}
+
+__aicore__ inline void trap()
+{
+    ascsim::op("trap", ascsim::Rule::assertion, "the kernel trapped");
+}
+
+/* The data cache */
+
+__aicore__ inline void dcci(const volatile __gm__ void *address, uint64_t extent,
+                            uint64_t kind = CACHELINE_OUT)
+{
+    ascsim::op("dcci", address, extent, kind);
+}
+
+template <typename T> __aicore__ inline T ld_dev(__gm__ T *address, int16_t offset)
+{
+    return ascsim::from_bits<T>(ascsim::op<T>("ld_dev", address, offset));
+}
+
+template <typename T> __aicore__ inline void st_dev(T value, __gm__ T *address, int16_t offset)
+{
+    ascsim::op<T>("st_dev", value, address, offset);
+}
+
+/* Registers */
+
+#define ASCSIM_GETTER(name)          \
+    __aicore__ inline int64_t name() \
+    {                                \
+        return ascsim::op(#name);    \
+    }
+ASCSIM_GETTER(get_block_idx)
+ASCSIM_GETTER(get_block_num)
+ASCSIM_GETTER(get_subblockid)
+ASCSIM_GETTER(get_subblockdim)
+ASCSIM_GETTER(get_coreid)
+ASCSIM_GETTER(get_sys_cnt)
+ASCSIM_GETTER(get_ctrl)
+ASCSIM_GETTER(get_acc_val)
+ASCSIM_GETTER(get_max_min_cnt)
+ASCSIM_GETTER(get_rsvd_cnt)
+#undef ASCSIM_GETTER
+
+#define ASCSIM_SETTER(name)                     \
+    __aicore__ inline void name(uint64_t value) \
+    {                                           \
+        ascsim::op(#name, value);               \
+    }
+ASCSIM_SETTER(set_ctrl)
+ASCSIM_SETTER(set_mov_pad_val)
+ASCSIM_SETTER(set_nd_para)
+ASCSIM_SETTER(set_quant_pre)
+ASCSIM_SETTER(set_fpc)
+#undef ASCSIM_SETTER
+
+#define ASCSIM_SWITCH(name, mnemonic, Type) \
+    __aicore__ inline void name()           \
+    {                                       \
+        ascsim::op<Type>(#mnemonic);        \
+    }
+ASCSIM_SWITCH(set_mask_norm, set_mask_norm, void)
+ASCSIM_SWITCH(set_mask_count, set_mask_count, void)
+ASCSIM_SWITCH(set_atomic_none, set_atomic_none, void)
+ASCSIM_SWITCH(set_atomic_add, set_atomic_add, void)
+ASCSIM_SWITCH(set_atomic_max, set_atomic_max, void)
+ASCSIM_SWITCH(set_atomic_min, set_atomic_min, void)
+ASCSIM_SWITCH(set_atomic_f32, set_atomic, float)
+ASCSIM_SWITCH(set_atomic_f16, set_atomic, half)
+ASCSIM_SWITCH(set_atomic_bf16, set_atomic, bfloat16_t)
+ASCSIM_SWITCH(set_atomic_s32, set_atomic, int32_t)
+ASCSIM_SWITCH(set_atomic_s16, set_atomic, int16_t)
+ASCSIM_SWITCH(set_atomic_s8, set_atomic, int8_t)
+#undef ASCSIM_SWITCH
+
+__aicore__ inline void set_vector_mask(uint64_t high, uint64_t low)
+{
+    ascsim::op("set_vector_mask", high, low);
+}
+
+/* A half, or a packed word. */
+template <typename T> __aicore__ inline void set_deqscale(T scale)
+{
+    ascsim::op("set_deqscale", scale);
+}
+
+/* Bits */
+
+__aicore__ inline uint64_t get_imm(uint64_t value)
+{
+    return value;
+}
+
+__aicore__ inline uint64_t sbitset1(uint64_t word, int64_t bit)
+{
+    return word | uint64_t(1) << (bit & 63);
+}
+
+__aicore__ inline uint64_t sbitset0(uint64_t word, int64_t bit)
+{
+    return word & ~(uint64_t(1) << (bit & 63));
+}
+
+__aicore__ inline int64_t bcnt1(uint64_t word)
+{
+    return __builtin_popcountll(word);
+}
+
+__aicore__ inline int64_t bcnt0(uint64_t word)
+{
+    return bcnt1(~word);
+}
+
+/* The lowest one bit, or -1. */
+__aicore__ inline int64_t sff1(uint64_t word)
+{
+    return word ? __builtin_ctzll(word) : -1;
+}
+
+__aicore__ inline int64_t sff0(uint64_t word)
+{
+    return sff1(~word);
+}
+
+__aicore__ inline int64_t clz(uint64_t word)
+{
+    return word ? __builtin_clzll(word) : 64;
+}
+
+/* How many bits after the sign bit equal it; -1 if all do. */
+__aicore__ inline int64_t sflbits(int64_t value)
+{
+    uint64_t differing = value < 0 ? ~value : value;
+    return differing ? clz(differing) - 1 : -1;
+}
+
+#include "intrinsics_cube.h"
+#include "intrinsics_dma.h"
+#include "intrinsics_vector.h"
+
+#undef ASCSIM_ONLY_ON
+
+#endif

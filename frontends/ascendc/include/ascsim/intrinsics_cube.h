@@ -1,0 +1,101 @@
+/* intrinsics_cube.h - the CCE intrinsics that feed, run and drain the cube unit.
+ * Part of intrinsics.h; isa/pipe_forms.h gives the units of the operands. */
+#ifndef ASCSIM_INTRINSICS_CUBE_H
+#define ASCSIM_INTRINSICS_CUBE_H
+
+#define ASCSIM_LOAD_FROM_L1(name, To)                                                              \
+    template <typename T>                                                                          \
+    __aicore__ inline void name(To T *dst, const __cbuf__ T *src, uint16_t start, uint8_t repeat,  \
+                                uint16_t src_stride, uint16_t dst_gap, uint8_t sid,                \
+                                bool transpose, addr_cal_mode_t mode)                              \
+    {                                                                                              \
+        ASCSIM_ONLY_ON(cube, name,                                                                 \
+                       ascsim::op<ascsim::bits_of<T>>(#name, dst, src, start, repeat, src_stride,  \
+                                                      dst_gap, sid, transpose, mode));             \
+    }                                                                                              \
+    template <typename T>                                                                          \
+    __aicore__ inline void name##_transpose(To T *dst, const __cbuf__ T *src, uint16_t start,      \
+                                            uint8_t repeat, uint16_t src_stride, uint16_t dst_gap, \
+                                            bool decrement, uint16_t dst_fractal_gap)              \
+    {                                                                                              \
+        ASCSIM_ONLY_ON(cube, name##_transpose,                                                     \
+                       ascsim::op<ascsim::bits_of<T>>(#name "_transpose", dst, src, start, repeat, \
+                                                      src_stride, dst_gap, decrement,              \
+                                                      dst_fractal_gap));                           \
+    }
+ASCSIM_LOAD_FROM_L1(load_cbuf_to_ca, __ca__)
+ASCSIM_LOAD_FROM_L1(load_cbuf_to_cb, __cb__)
+#undef ASCSIM_LOAD_FROM_L1
+
+/* The value's type, not the pointer's, says how wide the pattern is. */
+#define ASCSIM_FILL(name, To)                                                                     \
+    template <typename Value>                                                                     \
+    __aicore__ inline void name(To void *dst, int64_t shape, Value value)                         \
+    {                                                                                             \
+        ASCSIM_ONLY_ON(cube, name,                                                                \
+                       ascsim::op<Value>(#name, dst, value, shape & 0x7fff, shape >> 16 & 0x7fff, \
+                                         shape >> 32 & 0x7fff));                                  \
+    }                                                                                             \
+    __aicore__ inline void name##_bf16(To void *dst, int64_t shape, bfloat16_t value)             \
+    {                                                                                             \
+        name(dst, shape, value);                                                                  \
+    }
+ASCSIM_FILL(create_cbuf_matrix, __cbuf__)
+ASCSIM_FILL(create_ca_matrix, __ca__)
+ASCSIM_FILL(create_cb_matrix, __cb__)
+#undef ASCSIM_FILL
+
+__aicore__ inline void copy_cbuf_to_bt(uint64_t dst, const __cbuf__ void *src, uint16_t convert,
+                                       uint16_t bursts, uint16_t length, uint16_t src_gap,
+                                       uint16_t dst_gap)
+{
+    ASCSIM_ONLY_ON(
+        cube, copy_cbuf_to_bt,
+        ascsim::op("copy_cbuf_to_bt", dst, src, convert, bursts, length, src_gap, dst_gap));
+}
+
+__aicore__ inline void copy_cbuf_to_fbuf(__fbuf__ void *dst, const __cbuf__ void *src,
+                                         uint16_t bursts, uint16_t length, uint16_t src_gap,
+                                         uint16_t dst_gap)
+{
+    ASCSIM_ONLY_ON(cube, copy_cbuf_to_fbuf,
+                   ascsim::op("copy_cbuf_to_fbuf", dst, src, bursts, length, src_gap, dst_gap));
+}
+
+template <typename Sum, typename T>
+__aicore__ inline void mad(__cc__ Sum *c, const __ca__ T *a, const __cb__ T *b, uint64_t bias,
+                           uint16_t m, uint16_t k, uint16_t n, uint8_t unit_flag, bool k_align,
+                           bool use_bias, bool init)
+{
+    ASCSIM_ONLY_ON(
+        cube, mad,
+        ascsim::op<Sum, T>("mad", c, a, b, m, k, n, unit_flag, k_align, use_bias, init, bias));
+}
+
+/* This form finds the address of the bias row in the upper half of c. */
+template <typename Sum, typename T>
+__aicore__ inline void mad(__cc__ Sum *c, const __ca__ T *a, const __cb__ T *b, uint16_t m,
+                           uint16_t k, uint16_t n, uint8_t unit_flag, bool k_align, bool use_bias,
+                           bool init)
+{
+    uint64_t both = (uint64_t)c;
+    mad((__cc__ Sum *)(both & UINT32_MAX), a, b, both >> 32, m, k, n, unit_flag, k_align, use_bias,
+        init);
+}
+
+#define ASCSIM_FIXPIPE(name, To)                                                              \
+    template <typename T, typename Sum>                                                       \
+    __aicore__ inline void name(To T *dst, const __cc__ Sum *src, uint8_t sid, uint16_t n,    \
+                                uint16_t m, uint32_t dst_stride, uint16_t src_stride,         \
+                                uint8_t unit_flag, QuantMode_t quant, uint8_t relu,           \
+                                bool channel_split, bool nz2nd)                               \
+    {                                                                                         \
+        ASCSIM_ONLY_ON(cube, name,                                                            \
+                       ascsim::op<T, Sum>(#name, dst, src, sid, n, m, dst_stride, src_stride, \
+                                          unit_flag, quant, relu, channel_split, nz2nd));     \
+    }
+ASCSIM_FIXPIPE(copy_matrix_cc_to_gm, __gm__)
+ASCSIM_FIXPIPE(copy_matrix_cc_to_cbuf, __cbuf__)
+#undef ASCSIM_FIXPIPE
+
+#endif

@@ -1,0 +1,238 @@
+/* intrinsics_vector.h - the CCE intrinsics of the vector unit.
+ * Part of intrinsics.h; isa/pipe_forms.h gives the units of the operands. */
+#ifndef ASCSIM_INTRINSICS_VECTOR_H
+#define ASCSIM_INTRINSICS_VECTOR_H
+
+namespace ascsim {
+
+/* A scalar operand converts to the type that the pointers give. */
+template <typename T> struct Identity {
+    using type = T;
+};
+template <typename T> using scalar = typename Identity<T>::type;
+
+} // namespace ascsim
+
+#define ASCSIM_BINARY_PARAMS                                                              \
+    uint8_t repeat, uint8_t dst_blk, uint8_t src0_blk, uint8_t src1_blk, uint8_t dst_rep, \
+        uint8_t src0_rep, uint8_t src1_rep
+#define ASCSIM_BINARY_ARGS repeat, dst_blk, src0_blk, src1_blk, dst_rep, src0_rep, src1_rep
+#define ASCSIM_UNARY_PARAMS \
+    uint8_t repeat, uint16_t dst_blk, uint16_t src_blk, uint16_t dst_rep, uint16_t src_rep
+#define ASCSIM_UNARY_ARGS repeat, dst_blk, src_blk, dst_rep, src_rep
+#define ASCSIM_REDUCE_PARAMS uint8_t repeat, uint16_t dst_rep, uint16_t src_blk, uint16_t src_rep
+#define ASCSIM_REDUCE_ARGS repeat, dst_rep, src_blk, src_rep
+
+#define ASCSIM_ISSUE(name, To, From, ...) \
+    ASCSIM_ONLY_ON(vector, name, ascsim::op<To, From>(#name, __VA_ARGS__))
+
+/* Element by element */
+
+#define ASCSIM_BINARY(name)                                                                      \
+    template <typename T, typename U>                                                            \
+    __aicore__ inline void name(__ubuf__ T *dst, const __ubuf__ U *src0, const __ubuf__ U *src1, \
+                                ASCSIM_BINARY_PARAMS)                                            \
+    {                                                                                            \
+        ASCSIM_ISSUE(name, T, U, dst, src0, src1, ASCSIM_BINARY_ARGS);                           \
+    }
+ASCSIM_BINARY(vadd)
+ASCSIM_BINARY(vsub)
+ASCSIM_BINARY(vmul)
+ASCSIM_BINARY(vdiv)
+ASCSIM_BINARY(vmax)
+ASCSIM_BINARY(vmin)
+ASCSIM_BINARY(vand)
+ASCSIM_BINARY(vor)
+ASCSIM_BINARY(vaddrelu)
+ASCSIM_BINARY(vsubrelu)
+ASCSIM_BINARY(vmla)
+ASCSIM_BINARY(vmadd)
+ASCSIM_BINARY(vmaddrelu)
+#undef ASCSIM_BINARY
+
+#define ASCSIM_UNARY(name, Type)                                                             \
+    template <typename T>                                                                    \
+    __aicore__ inline void name(__ubuf__ T *dst, const __ubuf__ T *src, ASCSIM_UNARY_PARAMS) \
+    {                                                                                        \
+        ASCSIM_ISSUE(name, Type, Type, dst, src, ASCSIM_UNARY_ARGS);                         \
+    }
+ASCSIM_UNARY(vexp, T)
+ASCSIM_UNARY(vln, T)
+ASCSIM_UNARY(vsqrt, T)
+ASCSIM_UNARY(vrsqrt, T)
+ASCSIM_UNARY(vrec, T)
+ASCSIM_UNARY(vabs, T)
+ASCSIM_UNARY(vrelu, T)
+ASCSIM_UNARY(vnot, T)
+ASCSIM_UNARY(vcopy, ascsim::bits_of<T>)
+#undef ASCSIM_UNARY
+
+#define ASCSIM_WITH_SCALAR(name)                                                                 \
+    template <typename T, typename U>                                                            \
+    __aicore__ inline void name(__ubuf__ T *dst, const __ubuf__ U *src, ascsim::scalar<U> value, \
+                                ASCSIM_UNARY_PARAMS)                                             \
+    {                                                                                            \
+        ASCSIM_ISSUE(name, T, U, dst, src, value, ASCSIM_UNARY_ARGS);                            \
+    }
+ASCSIM_WITH_SCALAR(vadds)
+ASCSIM_WITH_SCALAR(vmuls)
+ASCSIM_WITH_SCALAR(vmaxs)
+ASCSIM_WITH_SCALAR(vmins)
+ASCSIM_WITH_SCALAR(vlrelu)
+ASCSIM_WITH_SCALAR(vaxpy)
+#undef ASCSIM_WITH_SCALAR
+
+template <typename T>
+__aicore__ inline void vshl(__ubuf__ T *dst, const __ubuf__ T *src, uint32_t shift,
+                            ASCSIM_UNARY_PARAMS)
+{
+    ASCSIM_ISSUE(vshl, T, T, dst, src, shift, ASCSIM_UNARY_ARGS);
+}
+
+template <typename T>
+__aicore__ inline void vshr(__ubuf__ T *dst, const __ubuf__ T *src, uint32_t shift,
+                            ASCSIM_UNARY_PARAMS, bool round = false)
+{
+    ASCSIM_ISSUE(vshr, T, T, dst, src, shift, ASCSIM_UNARY_ARGS, round);
+}
+
+template <typename T>
+__aicore__ inline void vector_dup(__ubuf__ T *dst, ascsim::scalar<T> value, ASCSIM_UNARY_PARAMS)
+{
+    ASCSIM_ISSUE(vector_dup, T, T, dst, value, ASCSIM_UNARY_ARGS);
+}
+
+/* Conversions: vconv_f322f16r is f32 to f16, rounding to nearest even. */
+
+#define ASCSIM_CONVERT(name, To, From, rounding)                                                \
+    template <typename = void>                                                                  \
+    __aicore__ inline void vconv_##name(__ubuf__ void *dst, const __ubuf__ void *src,           \
+                                        ASCSIM_UNARY_PARAMS)                                    \
+    {                                                                                           \
+        ASCSIM_ISSUE(vconv, To, From, dst, src, ASCSIM_UNARY_ARGS, ascsim::Rounding::rounding); \
+    }
+#define ASCSIM_ROUNDED(name, To, From)       \
+    ASCSIM_CONVERT(name##r, To, From, rint)  \
+    ASCSIM_CONVERT(name##f, To, From, floor) \
+    ASCSIM_CONVERT(name##c, To, From, ceil)  \
+    ASCSIM_CONVERT(name##a, To, From, away)  \
+    ASCSIM_CONVERT(name##z, To, From, trunc)
+#define ASCSIM_PLAIN(name, To, From) ASCSIM_CONVERT(name, To, From, none)
+#define ASCSIM_EITHER(name, To, From) ASCSIM_PLAIN(name, To, From) ASCSIM_ROUNDED(name, To, From)
+
+/* Every conversion of A2, by whether it must, may or cannot name a way to round. */
+#define ASCSIM_CONVERSIONS(ROUNDED, EITHER, PLAIN) \
+    ROUNDED(f322f32, float, float)                 \
+    ROUNDED(f322bf16, bfloat16_t, float)           \
+    ROUNDED(f322s16, int16_t, float)               \
+    ROUNDED(f322s32, int32_t, float)               \
+    ROUNDED(f322s64, int64_t, float)               \
+    ROUNDED(f162s16, int16_t, half)                \
+    ROUNDED(f162s32, int32_t, half)                \
+    ROUNDED(bf162s32, int32_t, bfloat16_t)         \
+    ROUNDED(s642f32, float, int64_t)               \
+    EITHER(f322f16, half, float)                   \
+    EITHER(f162s4, ascsim::s4, half)               \
+    EITHER(f162s8, int8_t, half)                   \
+    EITHER(f162u8, uint8_t, half)                  \
+    EITHER(s162f16, half, int16_t)                 \
+    EITHER(s322f32, float, int32_t)                \
+    PLAIN(f162f32, float, half)                    \
+    PLAIN(bf162f32, float, bfloat16_t)             \
+    PLAIN(s42f16, half, ascsim::s4)                \
+    PLAIN(s82f16, half, int8_t)                    \
+    PLAIN(u82f16, half, uint8_t)                   \
+    PLAIN(s162f32, float, int16_t)                 \
+    PLAIN(s322s16, int16_t, int32_t)               \
+    PLAIN(s322s64, int64_t, int32_t)               \
+    PLAIN(s642s32, int32_t, int64_t)               \
+    PLAIN(deq, half, int32_t)
+
+ASCSIM_CONVERSIONS(ASCSIM_ROUNDED, ASCSIM_EITHER, ASCSIM_PLAIN)
+ASCSIM_CONVERT(f322f16o, half, float, odd)
+#undef ASCSIM_CONVERT
+#undef ASCSIM_ROUNDED
+#undef ASCSIM_PLAIN
+#undef ASCSIM_EITHER
+
+/* Reductions */
+
+#define ASCSIM_REDUCE(name)                                                                   \
+    template <typename T>                                                                     \
+    __aicore__ inline void name(__ubuf__ T *dst, const __ubuf__ T *src, ASCSIM_REDUCE_PARAMS) \
+    {                                                                                         \
+        ASCSIM_ISSUE(name, T, T, dst, src, ASCSIM_REDUCE_ARGS);                               \
+    }
+ASCSIM_REDUCE(vcgadd)
+ASCSIM_REDUCE(vcgmax)
+ASCSIM_REDUCE(vcgmin)
+ASCSIM_REDUCE(vcpadd)
+#undef ASCSIM_REDUCE
+
+#define ASCSIM_REDUCE_REPEAT(name, Option)                                                    \
+    template <typename T>                                                                     \
+    __aicore__ inline void name(__ubuf__ T *dst, const __ubuf__ T *src, ASCSIM_REDUCE_PARAMS, \
+                                Option option)                                                \
+    {                                                                                         \
+        ASCSIM_ISSUE(name, T, T, dst, src, ASCSIM_REDUCE_ARGS, option);                       \
+    }
+ASCSIM_REDUCE_REPEAT(vcadd, bool)
+ASCSIM_REDUCE_REPEAT(vcmax, Order_t)
+ASCSIM_REDUCE_REPEAT(vcmin, Order_t)
+#undef ASCSIM_REDUCE_REPEAT
+
+/* Comparing and selecting */
+
+#define ASCSIM_COMPARE(relation)                                                           \
+    template <typename T>                                                                  \
+    __aicore__ inline void vcmpv_##relation(__ubuf__ uint8_t *dst, const __ubuf__ T *src0, \
+                                            const __ubuf__ T *src1, ASCSIM_BINARY_PARAMS)  \
+    {                                                                                      \
+        ASCSIM_ISSUE(vcmpv_##relation, T, T, dst, src0, src1, ASCSIM_BINARY_ARGS);         \
+    }                                                                                      \
+    template <typename T>                                                                  \
+    __aicore__ inline void vcmpvs_##relation(__ubuf__ uint8_t *dst, const __ubuf__ T *src, \
+                                             ascsim::scalar<T> value, ASCSIM_UNARY_PARAMS) \
+    {                                                                                      \
+        ASCSIM_ISSUE(vcmpvs_##relation, T, T, dst, src, value, ASCSIM_UNARY_ARGS);         \
+    }                                                                                      \
+    template <typename T>                                                                  \
+    __aicore__ inline void vcmp_##relation(const __ubuf__ T *src0, const __ubuf__ T *src1, \
+                                           ASCSIM_BINARY_PARAMS)                           \
+    {                                                                                      \
+        ASCSIM_ISSUE(vcmp_##relation, T, T, src0, src1, ASCSIM_BINARY_ARGS);               \
+    }
+ASCSIM_COMPARE(lt)
+ASCSIM_COMPARE(gt)
+ASCSIM_COMPARE(eq)
+ASCSIM_COMPARE(le)
+ASCSIM_COMPARE(ge)
+ASCSIM_COMPARE(ne)
+#undef ASCSIM_COMPARE
+
+template <typename T>
+__aicore__ inline void vsel(__ubuf__ T *dst, const __ubuf__ T *src0, const __ubuf__ void *src1,
+                            ASCSIM_BINARY_PARAMS, uint8_t mode = 0)
+{
+    ASCSIM_ISSUE(vsel, T, T, dst, src0, src1, ASCSIM_BINARY_ARGS, mode);
+}
+
+__aicore__ inline void set_cmpmask(const __ubuf__ void *src)
+{
+    ASCSIM_ISSUE(set_cmpmask, void, void, src);
+}
+
+__aicore__ inline void get_cmpmask(__ubuf__ void *dst)
+{
+    ASCSIM_ISSUE(get_cmpmask, void, void, dst);
+}
+
+#undef ASCSIM_BINARY_PARAMS
+#undef ASCSIM_BINARY_ARGS
+#undef ASCSIM_UNARY_PARAMS
+#undef ASCSIM_UNARY_ARGS
+#undef ASCSIM_REDUCE_PARAMS
+#undef ASCSIM_REDUCE_ARGS
+#undef ASCSIM_ISSUE
+
+#endif

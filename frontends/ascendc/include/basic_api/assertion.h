@@ -1,0 +1,51 @@
+/* assertion.h - assert and ascendc_assert, which in a kernel end the core with a finding.
+ * The host code of the same file keeps the usual meaning. */
+#ifndef ASCSIM_BASIC_API_ASSERTION_H
+#define ASCSIM_BASIC_API_ASSERTION_H
+
+#include <assert.h>
+
+extern "C" __attribute__((noreturn)) void __assert_fail(const char *condition, const char *file,
+                                                        unsigned line,
+                                                        const char *function) noexcept;
+
+/* What the C library's assert calls, should <cassert> come later and replace the macro below. */
+__aicore__ inline void __assert_fail(const char *, const char *, unsigned, const char *) noexcept
+{
+    ascsim::op("trap", ascsim::Rule::assertion, "assertion failed");
+}
+
+namespace ascsim {
+
+__aicore__ ASCSIM_TRANSPARENT void assertion_failed(const char *finding, const char *, const char *,
+                                                    unsigned, const char *)
+{
+    op("trap", Rule::assertion, finding);
+}
+
+inline void assertion_failed(const char *, const char *condition, const char *file, unsigned line,
+                             const char *function)
+{
+    __assert_fail(condition, file, line, function);
+}
+
+} // namespace ascsim
+
+/* A message and its values may follow the condition. The finding quotes the condition. */
+#if defined(NDEBUG) || (defined(ASCENDC_DUMP) && ASCENDC_DUMP == 0)
+#define ascendc_assert(...) ((void)0)
+#else
+#define ascendc_assert(condition, ...)                                                     \
+    ((condition) ? (void)0                                                                 \
+                 : ::ascsim::assertion_failed("assertion failed: " #condition, #condition, \
+                                              __FILE__, __LINE__, __func__))
+#endif
+
+#undef assert
+#define assert ascendc_assert
+
+/* These belong to the vendor's CPU mode. In a build for the NPU they are not even compiled. */
+#define ASSERT(...)
+#define ASCENDC_ASSERT(...)
+
+#endif

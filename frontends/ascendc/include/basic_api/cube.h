@@ -1,0 +1,212 @@
+/* cube.h - filling and loading the cube unit's operands, and Mmad. Vector cores skip it all. */
+#ifndef ASCSIM_BASIC_API_CUBE_H
+#define ASCSIM_BASIC_API_CUBE_H
+
+#include "tensor.h"
+
+namespace AscendC {
+
+struct LoadData2DParams {
+    constexpr LoadData2DParams() {}
+
+    constexpr LoadData2DParams(uint16_t start, uint8_t repeats, uint16_t srcStride, uint8_t sid,
+                               uint16_t dstGap, bool transpose, uint8_t addrMode)
+        : startIndex(start), dstGap(dstGap), srcStride(srcStride), ifTranspose(transpose),
+          repeatTimes(repeats), sid(sid), addrMode(addrMode)
+    {}
+
+    uint16_t startIndex = 0, dstGap = 0, srcStride = 0;
+    bool ifTranspose = false;
+    uint8_t repeatTimes = 0, sid = 0, addrMode = 0;
+};
+using LoadData2dParams = LoadData2DParams;
+
+struct LoadData2dTransposeParams {
+    constexpr LoadData2dTransposeParams() {}
+
+    constexpr LoadData2dTransposeParams(uint16_t start, uint8_t repeats, uint16_t srcStride,
+                                        uint16_t dstGap, uint16_t dstFracGap, uint8_t addrMode = 0)
+        : startIndex(start), srcStride(srcStride), dstGap(dstGap), dstFracGap(dstFracGap),
+          repeatTimes(repeats), addrMode(addrMode)
+    {}
+
+    uint16_t startIndex = 0, srcStride = 0, dstGap = 0, dstFracGap = 0;
+    uint8_t repeatTimes = 0, addrMode = 0;
+};
+
+template <typename T> struct InitConstValueParams {
+    constexpr InitConstValueParams() {}
+
+    constexpr InitConstValueParams(uint16_t repeats, uint16_t blocks, uint16_t dstGap, T value)
+        : repeatTimes(repeats), blockNum(blocks), dstGap(dstGap), initValue(value)
+    {}
+
+    constexpr InitConstValueParams(uint16_t repeats, T value)
+        : repeatTimes(repeats), initValue(value)
+    {}
+
+    uint16_t repeatTimes = 0, blockNum = 0, dstGap = 0;
+    T initValue = 0;
+};
+
+struct MmadParams {
+    constexpr MmadParams() {}
+
+    constexpr MmadParams(uint16_t m, uint16_t n, uint16_t k, uint8_t unitFlag, bool fromBias,
+                         bool fromZero)
+        : m(m), n(n), k(k), unitFlag(unitFlag), cmatrixSource(fromBias), cmatrixInitVal(fromZero)
+    {}
+
+    constexpr MmadParams(uint16_t m, uint16_t n, uint16_t k, bool accumulate, int32_t fmOffset,
+                         bool sparse, bool winogradA, bool winogradB)
+        : m(m), n(n), k(k), isBias(accumulate), fmOffset(fmOffset), enSsparse(sparse),
+          enWinogradA(winogradA), enWinogradB(winogradB)
+    {}
+
+    uint16_t m = 0, n = 0, k = 0;
+    uint8_t unitFlag = 0;
+    bool kDirectionAlign = false, cmatrixSource = false, cmatrixInitVal = true;
+    bool isBias = false; /* the older way to say cmatrixInitVal = false */
+
+    /* For other chips. */
+    int32_t fmOffset = 0;
+    bool enSsparse = false, enWinogradA = false, enWinogradB = false;
+};
+
+#define ASCSIM_FILL(mnemonic) \
+    op<T>(mnemonic, at(dst), p.initValue, p.repeatTimes, p.blockNum, p.dstGap)
+
+template <typename T, typename U = T>
+__aicore__ inline void Fill(const LocalTensor<T> &dst, const InitConstValueParams<U> &p)
+{
+    using namespace ascsim;
+    static_assert(__is_same(T, U), "the value must have the tensor's element type");
+    if ASCEND_IS_AIC {
+        if constexpr (!is_any<T, half, bfloat16_t, float, int16_t, uint16_t, int32_t, uint32_t>)
+            op("report", Rule::illegal_operand, "Fill takes elements of 16 or 32 bits");
+        else if (memory_of(dst) == Hardware::L1)
+            ASCSIM_FILL("create_cbuf_matrix");
+        else if (memory_of(dst) == Hardware::L0A)
+            ASCSIM_FILL("create_ca_matrix");
+        else if (memory_of(dst) == Hardware::L0B)
+            ASCSIM_FILL("create_cb_matrix");
+        else
+            ASCSIM_NO_PATH(Fill, "to L1, L0A or L0B");
+    }
+}
+#undef ASCSIM_FILL
+
+template <typename T, typename U = T>
+__aicore__ inline void InitConstValue(const LocalTensor<T> &dst, const InitConstValueParams<U> &p)
+{
+    Fill(dst, p);
+}
+
+/* Only the path from GM to L1 heeds addrMode, and only those from L1 transpose. */
+#define ASCSIM_LOAD(mnemonic, ...)                                                                 \
+    op<bits_of<T>>(mnemonic, at(dst), at(src), p.startIndex, p.repeatTimes, p.srcStride, p.dstGap, \
+                   __VA_ARGS__)
+
+template <typename T>
+__aicore__ inline void LoadData(const LocalTensor<T> &dst, const LocalTensor<T> &src,
+                                const LoadData2DParams &p)
+{
+    using namespace ascsim;
+    if ASCEND_IS_AIC {
+        bool transpose = p.ifTranspose && !__is_same(T, int4b_t);
+        if (memory_of(src) == Hardware::L1 && memory_of(dst) == Hardware::L0A)
+            ASCSIM_LOAD("load_cbuf_to_ca", p.sid, transpose);
+        else if (memory_of(src) == Hardware::L1 && memory_of(dst) == Hardware::L0B)
+            ASCSIM_LOAD("load_cbuf_to_cb", p.sid, transpose);
+        else
+            ASCSIM_NO_PATH(LoadData, "from L1 to L0A or L0B");
+    }
+}
+
+template <typename T>
+__aicore__ inline void LoadData(const LocalTensor<T> &dst, const GlobalTensor<T> &src,
+                                const LoadData2DParams &p)
+{
+    using namespace ascsim;
+    if ASCEND_IS_AIC {
+        if (memory_of(dst) == Hardware::L0A)
+            ASCSIM_LOAD("load_gm_to_ca", p.sid);
+        else if (memory_of(dst) == Hardware::L0B)
+            ASCSIM_LOAD("load_gm_to_cb", p.sid);
+        else if (memory_of(dst) == Hardware::L1)
+            ASCSIM_LOAD("load_gm_to_cbuf", p.sid, false, p.addrMode != 0);
+        else
+            ASCSIM_NO_PATH(LoadData, "from GM to L1, L0A or L0B");
+    }
+}
+
+template <typename T>
+__aicore__ inline void LoadDataWithTranspose(const LocalTensor<T> &dst, const LocalTensor<T> &src,
+                                             const LoadData2dTransposeParams &p)
+{
+    using namespace ascsim;
+    if ASCEND_IS_AIC {
+        if constexpr (__is_same(T, int4b_t))
+            op("unsupported", "LoadDataWithTranspose of int4b_t");
+        else if (memory_of(src) == Hardware::L1 && memory_of(dst) == Hardware::L0A)
+            ASCSIM_LOAD("load_cbuf_to_ca_transpose", inc, p.dstFracGap);
+        else if (memory_of(src) == Hardware::L1 && memory_of(dst) == Hardware::L0B)
+            ASCSIM_LOAD("load_cbuf_to_cb_transpose", inc, p.dstFracGap);
+        else
+            ASCSIM_NO_PATH(LoadDataWithTranspose, "from L1 to L0A or L0B");
+    }
+}
+#undef ASCSIM_LOAD
+
+} // namespace AscendC
+
+namespace ascsim {
+
+template <typename Sum, typename A, typename B>
+__aicore__ inline void multiply(const LocalTensor<Sum> &c, const LocalTensor<A> &a,
+                                const LocalTensor<B> &b, const MmadParams &p, bool from_bias,
+                                bool from_zero, uint64_t bias)
+{
+    if ASCEND_IS_AIC {
+        static_assert(
+            __is_same(A, B) &&
+                (__is_same(Sum, float) ? is_any<A, half, bfloat16_t, float>
+                                       : __is_same(Sum, int32_t) && is_any<A, int8_t, int4b_t>),
+            "Mmad sums half, bfloat16_t or float in float, and int8_t or int4b_t in int32_t");
+        if constexpr (__is_same(A, int4b_t))
+            op("unsupported", "Mmad of int4b_t");
+        else if (memory_of(a) == Hardware::L0A && memory_of(b) == Hardware::L0B &&
+                 memory_of(c) == Hardware::L0C)
+            op<Sum, A>("mad", at(c), at(a), at(b), p.m, p.k, p.n, p.unitFlag, p.kDirectionAlign,
+                       from_bias, from_zero, bias);
+        else
+            ASCSIM_NO_PATH(Mmad, "from L0A and L0B to L0C");
+    }
+}
+
+} // namespace ascsim
+
+namespace AscendC {
+
+template <typename Sum, typename A, typename B>
+__aicore__ inline void Mmad(const LocalTensor<Sum> &c, const LocalTensor<A> &a,
+                            const LocalTensor<B> &b, const MmadParams &p)
+{
+    ascsim::multiply(c, a, b, p, p.cmatrixSource, p.cmatrixInitVal && !p.isBias, 0);
+}
+
+/* The bias's position replaces cmatrixSource: one in L0C stands for the old contents of c. */
+template <typename Sum, typename A, typename B, typename Bias>
+__aicore__ inline void Mmad(const LocalTensor<Sum> &c, const LocalTensor<A> &a,
+                            const LocalTensor<B> &b, const LocalTensor<Bias> &bias,
+                            const MmadParams &p)
+{
+    bool in_table = ascsim::memory_of(bias) == Hardware::BIAS;
+    if (!in_table && ascsim::memory_of(bias) != Hardware::L0C)
+        ascsim::op("report", ascsim::Rule::illegal_operand, "Mmad needs its bias at C2 or CO1");
+    ascsim::multiply(c, a, b, p, in_table, p.cmatrixInitVal, in_table ? ascsim::at(bias) : 0);
+}
+
+} // namespace AscendC
+
+#endif

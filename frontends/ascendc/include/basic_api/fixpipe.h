@@ -1,0 +1,245 @@
+/* fixpipe.h - taking results out of L0C: Fixpipe, and the DataCopy that leaves the mode registers
+ * and barriers to the user. Vector cores skip it all. */
+#ifndef ASCSIM_BASIC_API_FIXPIPE_H
+#define ASCSIM_BASIC_API_FIXPIPE_H
+
+#include "flags.h"
+
+namespace AscendC {
+
+enum class CO2Layout : uint8_t { NZ, ROW_MAJOR, COLUMN_MAJOR };
+
+struct FixpipeConfig {
+    /* The two options are for other chips. */
+    constexpr FixpipeConfig(CO2Layout format, bool = false, bool = false) : format(format) {}
+
+    CO2Layout format;
+};
+
+inline constexpr FixpipeConfig CFG_NZ = CO2Layout::NZ, CFG_ROW_MAJOR = CO2Layout::ROW_MAJOR;
+inline constexpr FixpipeConfig CFG_COLUMN_MAJOR = CO2Layout::COLUMN_MAJOR;
+
+struct FixpipeParamsV220 {
+    constexpr FixpipeParamsV220() {}
+
+    constexpr FixpipeParamsV220(uint16_t n, uint16_t m, uint16_t srcStride, uint32_t dstStride,
+                                bool relu)
+        : nSize(n), mSize(m), srcStride(srcStride), dstStride(dstStride), reluEn(relu)
+    {}
+
+    constexpr FixpipeParamsV220(uint16_t n, uint16_t m, uint16_t srcStride, uint32_t dstStride,
+                                bool relu, QuantMode_t quant, int64_t scale, uint16_t matrices,
+                                uint16_t srcMatrix, uint16_t dstMatrix, uint8_t unitFlag,
+                                bool channelSplit = false)
+        : nSize(n), mSize(m), srcStride(srcStride), dstStride(dstStride), reluEn(relu),
+          quantPre(quant), deqScalar(scale), ndNum(matrices), srcNdStride(srcMatrix),
+          dstNdStride(dstMatrix), unitFlag(unitFlag), isChannelSplit(channelSplit)
+    {}
+
+    uint16_t nSize = 0, mSize = 0, srcStride = 0;
+    uint32_t dstStride = 0;
+    bool reluEn = false;
+    QuantMode_t quantPre = NoQuant;
+    uint64_t deqScalar = 0;
+    uint16_t ndNum = 1, srcNdStride = 0, dstNdStride = 0;
+    uint8_t unitFlag = 0;
+    bool isChannelSplit = false;
+};
+
+struct DataCopyCO12DstParams {
+    constexpr DataCopyCO12DstParams() {}
+
+    constexpr DataCopyCO12DstParams(uint16_t n, uint16_t m, uint32_t dstStride, uint16_t srcStride,
+                                    QuantMode_t quant, uint8_t relu, bool channelSplit, bool nz2nd)
+        : nSize(n), mSize(m), srcStride(srcStride), dstStride(dstStride), quantPre(quant),
+          reluPre(relu), channelSplit(channelSplit), nz2ndEn(nz2nd)
+    {}
+
+    uint16_t nSize = 0, mSize = 0, srcStride = 0;
+    uint32_t dstStride = 0;
+    QuantMode_t quantPre = NoQuant;
+    uint8_t reluPre = 0, unitFlag = 0, sid = 0;
+    bool channelSplit = false, nz2ndEn = false;
+    uint8_t clipReluPre = 0, eltWiseOp = 0; /* for other chips */
+};
+
+/* Mode registers */
+
+__aicore__ inline void SetFixpipeNz2ndFlag(uint16_t matrices, uint16_t srcStride,
+                                           uint16_t dstStride)
+{
+    if ASCEND_IS_AIC
+        set_nd_para(uint64_t(dstStride) << 32 | uint64_t(srcStride) << 16 | matrices);
+}
+
+__aicore__ inline void SetFixpipePreQuantFlag(uint64_t scale)
+{
+    if ASCEND_IS_AIC
+        set_quant_pre(scale);
+}
+
+} // namespace AscendC
+
+namespace ascsim {
+
+__aicore__ inline void select_tables(uint64_t relu_offset, uint64_t quant_offset, bool unit_flag)
+{
+    if ASCEND_IS_AIC
+        set_fpc(uint64_t(unit_flag) << 63 | quant_offset / 128 << 8 | relu_offset / 64);
+}
+
+template <typename T, typename Sum>
+inline constexpr bool fixpipe_converts =
+    __is_same(Sum, float) ? is_any<T, float, half, bfloat16_t, int8_t, uint8_t>
+                          : __is_same(Sum, int32_t) && is_any<T, int32_t, half, int8_t, uint8_t>;
+
+constexpr bool scales_by_column(QuantMode_t mode)
+{
+    return mode == VDEQF16 || mode == VREQ8 || mode == VQF322B8_PRE;
+}
+
+constexpr bool scales_by_scalar(QuantMode_t mode)
+{
+    return mode == DEQF16 || mode == REQ8 || mode == QF322B8_PRE;
+}
+
+} // namespace ascsim
+
+namespace AscendC {
+
+template <typename T>
+__aicore__ inline void SetFixPipeConfig(const LocalTensor<T> &relu, const LocalTensor<T> &quant,
+                                        bool unitFlag = false)
+{
+    ascsim::select_tables(relu.GetPhyAddr(), quant.GetPhyAddr(), unitFlag);
+}
+
+template <typename T, bool IsRelu = false>
+__aicore__ inline void SetFixPipeConfig(const LocalTensor<T> &table, bool unitFlag = false)
+{
+    ascsim::select_tables(IsRelu ? table.GetPhyAddr() : 0, IsRelu ? 0 : table.GetPhyAddr(),
+                          unitFlag);
+}
+
+#define ASCSIM_DRAIN(mnemonic)                                                                \
+    op<T, Sum>(mnemonic, at(dst), at(src), p.sid, p.nSize, p.mSize, p.dstStride, p.srcStride, \
+               p.unitFlag, p.quantPre, p.reluPre, p.channelSplit, p.nz2ndEn)
+
+template <typename T, typename Sum>
+__aicore__ inline void DataCopy(const GlobalTensor<T> &dst, const LocalTensor<Sum> &src,
+                                const DataCopyCO12DstParams &p)
+{
+    using namespace ascsim;
+    if ASCEND_IS_AIC {
+        static_assert(fixpipe_converts<T, Sum>, "no conversion out of L0C has these types");
+        if (memory_of(src) == Hardware::L0C)
+            ASCSIM_DRAIN("copy_matrix_cc_to_gm");
+        else
+            ASCSIM_NO_PATH(the fixpipe, "from L0C to GM or L1");
+    }
+}
+
+template <typename T, typename Sum>
+__aicore__ inline void DataCopy(const LocalTensor<T> &dst, const LocalTensor<Sum> &src,
+                                const DataCopyCO12DstParams &p)
+{
+    using namespace ascsim;
+    if ASCEND_IS_AIC {
+        static_assert(fixpipe_converts<T, Sum>, "no conversion out of L0C has these types");
+        if (memory_of(src) != Hardware::L0C || memory_of(dst) != Hardware::L1)
+            ASCSIM_NO_PATH(the fixpipe, "from L0C to GM or L1");
+        else if (p.quantPre == NoQuant)
+            op("report", Rule::illegal_operand, "a result can go to L1 only with a quantPre mode");
+        else
+            ASCSIM_DRAIN("copy_matrix_cc_to_cbuf");
+    }
+}
+#undef ASCSIM_DRAIN
+
+} // namespace AscendC
+
+namespace ascsim {
+
+/* The steps of one Fixpipe call. What goes to L1 is always plain NZ, whatever the layout says. */
+template <typename Dst, typename Sum, CO2Layout Layout> struct Drain {
+    using T = typename Dst::PrimType;
+    static constexpr bool to_gm = __is_same(Dst, GlobalTensor<T>);
+    static constexpr bool to_nd = to_gm && Layout == CO2Layout::ROW_MAJOR;
+
+    const Dst &dst;
+    const LocalTensor<Sum> &src;
+    const FixpipeParamsV220 &p;
+
+    __aicore__ void describe_matrices() const
+    {
+        if constexpr (to_nd)
+            SetFixpipeNz2ndFlag(p.ndNum, p.srcNdStride, p.dstNdStride);
+    }
+
+    __aicore__ void columns(uint32_t first, uint32_t count) const
+    {
+        DataCopyCO12DstParams copy(count, p.mSize, p.dstStride, p.srcStride, p.quantPre, p.reluEn,
+                                   to_gm && p.isChannelSplit, to_nd);
+        copy.unitFlag = p.unitFlag;
+        uint32_t offset = to_nd ? first : first / BLOCK_CUBE * p.dstStride * per_block<T>;
+        DataCopy(dst[offset], src[first * p.srcStride], copy);
+    }
+
+    __aicore__ void run() const
+    {
+        describe_matrices();
+        if (scales_by_scalar(p.quantPre))
+            SetFixpipePreQuantFlag(p.deqScalar);
+        if constexpr (to_gm)
+            PipeBarrier<PIPE_FIX>();
+        columns(0, p.nSize);
+    }
+
+    /* The fixpipe buffer holds the scales of 256 columns. Wider results go 128 at a time. */
+    __aicore__ void run(const LocalTensor<uint64_t> &scales) const
+    {
+        describe_matrices();
+        if (!scales_by_column(p.quantPre)) {
+            op("report", Rule::illegal_operand,
+               "Fixpipe with a tensor of scales needs VDEQF16, VREQ8 or VQF322B8_PRE");
+            return;
+        }
+        uint32_t step = p.nSize <= 256 ? 256 : 128;
+        for (uint32_t first = 0; first < p.nSize; first += step) {
+            uint32_t count = Std::min(p.nSize - first, step);
+            op("copy_cbuf_to_fbuf", 0, at(scales[first]), 1,
+               DivCeil(count * sizeof(uint64_t), 128));
+            select_tables(0, 0, false);
+            PipeBarrier<PIPE_FIX>();
+            columns(first, count);
+        }
+    }
+};
+
+} // namespace ascsim
+
+namespace AscendC {
+
+#define ASCSIM_FIXPIPE(Tensor)                                                                   \
+    template <typename T, typename Sum, const FixpipeConfig &Config = CFG_ROW_MAJOR>             \
+    __aicore__ inline void Fixpipe(const Tensor<T> &dst, const LocalTensor<Sum> &src,            \
+                                   const FixpipeParamsV220 &p)                                   \
+    {                                                                                            \
+        if ASCEND_IS_AIC                                                                         \
+            ascsim::Drain<Tensor<T>, Sum, Config.format>{dst, src, p}.run();                     \
+    }                                                                                            \
+    template <typename T, typename Sum, const FixpipeConfig &Config = CFG_ROW_MAJOR,             \
+              typename Scale = uint64_t>                                                         \
+    __aicore__ inline void Fixpipe(const Tensor<T> &dst, const LocalTensor<Sum> &src,            \
+                                   const LocalTensor<Scale> &scales, const FixpipeParamsV220 &p) \
+    {                                                                                            \
+        if ASCEND_IS_AIC                                                                         \
+            ascsim::Drain<Tensor<T>, Sum, Config.format>{dst, src, p}.run(scales);               \
+    }
+ASCSIM_FIXPIPE(GlobalTensor)
+ASCSIM_FIXPIPE(LocalTensor)
+#undef ASCSIM_FIXPIPE
+
+} // namespace AscendC
+
+#endif

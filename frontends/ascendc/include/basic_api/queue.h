@@ -1,0 +1,404 @@
+/* queue.h - TQueBind, TQue and TBuf.
+ *
+ * A queue joins the pipe that produces its buffers to the pipe that consumes them, by two events:
+ *
+ *     AllocTensor   waits for `emptied`, if the buffer has been freed before
+ *     EnQue         sets `filled`
+ *     DeQue         waits for `filled`
+ *     FreeTensor    sets `emptied`
+ *
+ * Each set takes the lowest free id, and its wait gives the id back. A queue of depth 0 instead
+ * keeps two ids for each buffer, and starts with `emptied` set. No call holds up the scalar unit.
+ */
+#ifndef ASCSIM_BASIC_API_QUEUE_H
+#define ASCSIM_BASIC_API_QUEUE_H
+
+#include "flags.h"
+
+namespace AscendC {
+
+class TPipe;
+
+struct TQueConfig {
+    bool nd2nz = false, nz2nd = false, scmBlockGroup = false;
+    uint32_t bufferLen = 0, bufferNumber = 0, consumerSize = 0;
+    TPosition consumer[8] = {};
+    bool enableStaticEvtId = false, enableLoopQueue = false;
+};
+
+constexpr TQueConfig GetTQueConfig(bool nd2nz, bool nz2nd, bool scmBlockGroup, uint32_t bufferLen,
+                                   uint32_t bufferNumber, uint32_t consumerSize,
+                                   const TPosition consumers[], bool enableStaticEvtId,
+                                   bool enableLoopQueue)
+{
+    TQueConfig config = {nd2nz,        nz2nd, scmBlockGroup,     bufferLen,      bufferNumber,
+                         consumerSize, {},    enableStaticEvtId, enableLoopQueue};
+    for (uint32_t i = 0; i < consumerSize; i++)
+        config.consumer[i] = consumers[i];
+    return config;
+}
+
+constexpr TQueConfig GetTQueConfig(int32_t mask)
+{
+    return {bool(mask & 1), bool(mask & 2), bool(mask & 4)};
+}
+
+constexpr TQueConfig GetTQueConfig(const TQueConfig *config)
+{
+    return *config;
+}
+
+} // namespace AscendC
+
+namespace ascsim {
+
+struct Path {
+    TPosition src, dst;
+};
+
+/* What a TQue at a position connects. */
+constexpr Path path_through(TPosition position)
+{
+    switch (position) {
+    case TPosition::A1:
+    case TPosition::B1:
+    case TPosition::C1:
+    case TPosition::VECIN:
+    case TPosition::TSCM:
+        return {TPosition::GM, position};
+    case TPosition::A2:
+    case TPosition::B2:
+    case TPosition::C2:
+    case TPosition::C2PIPE2GM:
+        return {TPosition::A1, position};
+    case TPosition::CO1:
+    case TPosition::CO2:
+    case TPosition::VECOUT:
+        return {position, TPosition::GM};
+    case TPosition::SPM:
+        return {TPosition::VECOUT, TPosition::GM};
+    default:
+        return {position, position};
+    }
+}
+
+struct QueueEvents {
+    HardEvent filled, emptied;
+};
+
+constexpr QueueEvents queue_events(TPosition src, TPosition dst)
+{
+    Hardware from = GetPhyType(src), to = GetPhyType(dst);
+    bool to_cube = to == Hardware::L0A || to == Hardware::L0B;
+    if (from == Hardware::GM && to == Hardware::UB)
+        return {HardEvent::MTE2_V, HardEvent::V_MTE2};
+    if (from == Hardware::GM && to == Hardware::L1)
+        return {HardEvent::MTE2_MTE1, HardEvent::MTE1_MTE2};
+    if (from == Hardware::GM && to_cube)
+        return {HardEvent::MTE2_M, HardEvent::M_MTE2};
+    if (from == Hardware::UB && to == Hardware::GM)
+        return {HardEvent::V_MTE3, HardEvent::MTE3_V};
+    if (from == Hardware::UB && to == Hardware::UB)
+        return {HardEvent::MTE2_MTE3, HardEvent::MTE3_MTE2};
+    if (from == Hardware::L1 && (to_cube || to == Hardware::BIAS))
+        return {HardEvent::MTE1_M, HardEvent::M_MTE1};
+    if (from == Hardware::L1 && to == Hardware::FIXBUF)
+        return {HardEvent::MTE1_FIX, HardEvent::FIX_MTE1};
+    if (from == Hardware::L0C)
+        return {HardEvent::M_FIX, HardEvent::FIX_M};
+    return {HardEvent::MAX, HardEvent::MAX};
+}
+
+template <HardEvent Event> __aicore__ inline TEventID set_new_flag()
+{
+    TEventID id = take_id(Event);
+    SetFlag<Event>(id);
+    return id;
+}
+
+template <HardEvent Event> __aicore__ inline void wait_if_pending(TEventID &id)
+{
+    if (id == INVALID_TEVENTID)
+        return;
+    WaitFlag<Event>(id);
+    release_id(Event, id);
+    id = INVALID_TEVENTID;
+}
+
+template <typename T>
+__aicore__ inline LocalTensor<T> tensor_of(TBufType *buffer, TPosition position)
+{
+    LocalTensor<T> tensor;
+    tensor.SetAddr({buffer->dataLen, named_address(position, buffer->address, buffer->dataLen),
+                    TBufHandle(buffer), uint8_t(position)});
+    return tensor;
+}
+
+} // namespace ascsim
+
+#define ASCSIM_MISUSE(...) ascsim::op("trap", ascsim::Rule::queue_misuse, __VA_ARGS__)
+#define ASCSIM_NEEDS_DEPTH(call) static_assert(Depth != 0, #call " needs a depth other than 0")
+
+namespace AscendC {
+
+template <TPosition Src, TPosition Dst, int32_t Depth, auto Config = 0> class TQueBind {
+public:
+    __aicore__ TQueBind() {}
+
+    template <typename T> __aicore__ LocalTensor<T> AllocTensor()
+    {
+        ASCSIM_NEEDS_DEPTH(AllocTensor with no argument);
+        TBufType *buffer = Occupy();
+        if constexpr (GetTQueConfig(Config).enableLoopQueue)
+            WaitForOtherQueue(buffer);
+        ascsim::wait_if_pending<emptied>(buffer->freeBufEvtID);
+        return ascsim::tensor_of<T>(buffer, position);
+    }
+
+    template <typename T> __aicore__ void AllocTensor(LocalTensor<T> &tensor)
+    {
+        static_assert(Depth == 0, "AllocTensor in place needs a depth of 0");
+        TBufType *buffer = Occupy();
+        WaitFlag<emptied>(buffer->freeBufEvtID);
+        tensor.SetAddr(ascsim::tensor_of<T>(buffer, position).address_);
+    }
+
+    template <typename T> __aicore__ bool EnQue(const LocalTensor<T> &tensor)
+    {
+        return Push<filled>(tensor.GetBufferHandle());
+    }
+
+    template <TPosition From, TPosition To, typename T>
+    __aicore__ bool EnQue(const LocalTensor<T> &tensor)
+    {
+        return Push<EventBetween<From, To>()>(tensor.GetBufferHandle());
+    }
+
+    template <typename T> __aicore__ LocalTensor<T> DeQue()
+    {
+        return ascsim::tensor_of<T>(Pop<filled>(), position);
+    }
+
+    template <TPosition From, TPosition To, typename T> __aicore__ LocalTensor<T> DeQue()
+    {
+        return ascsim::tensor_of<T>(Pop<EventBetween<From, To>()>(), position);
+    }
+
+    template <typename T> __aicore__ void DeQue(LocalTensor<T> &tensor)
+    {
+        static_assert(Depth == 0, "DeQue in place needs a depth of 0");
+        TBufType *buffer = (TBufType *)tensor.GetBufferHandle();
+        if (!Owns(buffer) || buffer->state != TBufState::ENQUE)
+            ASCSIM_MISUSE("DeQue of a tensor that is not in this queue");
+        buffer->state = TBufState::DEQUE;
+        WaitFlag<filled>(buffer->enQueEvtID);
+    }
+
+    template <typename T> __aicore__ void FreeTensor(LocalTensor<T> &tensor)
+    {
+        TBufType *buffer = (TBufType *)tensor.GetBufferHandle();
+        if (!Owns(buffer))
+            ASCSIM_MISUSE("FreeTensor of a tensor that did not come from this queue");
+        if (buffer->state == TBufState::FREE)
+            ASCSIM_MISUSE("FreeTensor of a tensor that is already free");
+        buffer->state = TBufState::FREE;
+        buffer->freeBufEvt = emptied;
+        if constexpr (Depth == 0)
+            SetFlag<emptied>(buffer->freeBufEvtID);
+        else
+            buffer->freeBufEvtID = ascsim::set_new_flag<emptied>();
+    }
+
+    __aicore__ void FreeAllEvent()
+    {
+        ASCSIM_NEEDS_DEPTH(FreeAllEvent);
+        for (uint32_t i = 0; i < count_; i++)
+            ascsim::wait_if_pending<emptied>(buffers_[i].freeBufEvtID);
+    }
+
+    __aicore__ int32_t GetTensorCountInQue()
+    {
+        ASCSIM_NEEDS_DEPTH(counting the tensors of a queue);
+        return queued_;
+    }
+
+    __aicore__ bool VacantInQue() { return GetTensorCountInQue() < Depth; }
+    __aicore__ bool HasTensorInQue() { return GetTensorCountInQue() > 0; }
+
+    __aicore__ bool HasIdleBuffer()
+    {
+        ASCSIM_NEEDS_DEPTH(HasIdleBuffer);
+        for (uint32_t i = 0; i < count_; i++)
+            if (buffers_[i].state == TBufState::FREE)
+                return true;
+        return false;
+    }
+
+    template <typename T> __aicore__ TBufState GetState(const LocalTensor<T> &tensor) const
+    {
+        TBufType *buffer = (TBufType *)tensor.GetBufferHandle();
+        return buffer ? buffer->state : TBufState::FREE;
+    }
+
+private:
+    friend class TPipe;
+
+    static constexpr TPosition position = GetPhyType(Dst) == Hardware::GM ? Src : Dst;
+    static constexpr HardEvent filled = ascsim::queue_events(Src, Dst).filled;
+    static constexpr HardEvent emptied = ascsim::queue_events(Src, Dst).emptied;
+
+    template <TPosition From, TPosition To> static constexpr HardEvent EventBetween()
+    {
+        ASCSIM_NEEDS_DEPTH(naming positions in EnQue or DeQue);
+        constexpr Hardware from = GetPhyType(From), to = GetPhyType(To);
+        static_assert(from <= Hardware::UB && to <= Hardware::UB &&
+                          (from == Hardware::UB || to == Hardware::UB),
+                      "the positions must be VECIN, VECOUT or VECCALC, and at most one GM");
+        return ascsim::queue_events(From, To).filled;
+    }
+
+    /* Takes over `count` buffers that the TPipe has laid out. */
+    __aicore__ void Attach(TBufType *buffers, uint32_t count)
+    {
+        if constexpr (filled == HardEvent::MAX || position == TPosition::TSCM)
+            ascsim::op("unsupported", "a queue at TSCM or CO2, or from UB to L1");
+        buffers_ = buffers;
+        count_ = count;
+        cursor_ = head_ = queued_ = 0;
+        if constexpr (Depth == 0) {
+            for (uint32_t i = 0; i < count; i++) {
+                buffers[i].freeBufEvt = emptied;
+                buffers[i].enQueEvtID = ascsim::take_id(filled);
+                buffers[i].freeBufEvtID = ascsim::set_new_flag<emptied>();
+            }
+        }
+    }
+
+    /* The queues of a loop pass buffers on to each other. */
+    __aicore__ bool Owns(TBufType *buffer) const
+    {
+        if constexpr (GetTQueConfig(Config).enableLoopQueue)
+            return buffer != nullptr;
+        return (uint64_t)buffer - (uint64_t)buffers_ < count_ * sizeof(TBufType);
+    }
+
+    /* The next free buffer, round robin. */
+    __aicore__ TBufType *Occupy()
+    {
+#pragma nounroll
+        for (uint32_t tried = 0; tried < count_; tried++) {
+            TBufType *buffer = &buffers_[cursor_];
+            cursor_ = cursor_ + 1 == count_ ? 0 : cursor_ + 1;
+            if (buffer->state == TBufState::FREE) {
+                buffer->state = TBufState::OCCUPIED;
+                return buffer;
+            }
+        }
+        if (count_ == 0)
+            ASCSIM_MISUSE("AllocTensor before InitBuffer has given the queue any buffer");
+        ASCSIM_MISUSE("AllocTensor would spin for ever: all {} buffers of the queue are in use",
+                      count_);
+        return buffers_;
+    }
+
+    /* For a buffer that was last freed by the queue at the other end of a loop. */
+    __aicore__ void WaitForOtherQueue(TBufType *buffer)
+    {
+        if (buffer->freeBufEvtID == INVALID_TEVENTID || buffer->freeBufEvt == emptied)
+            return;
+        if constexpr (emptied == HardEvent::V_MTE2) {
+            ascsim::wait_if_pending<HardEvent::MTE3_V>(buffer->freeBufEvtID);
+            ascsim::hand_over<HardEvent::MTE3_MTE2>();
+        } else {
+            ascsim::wait_if_pending<HardEvent::V_MTE2>(buffer->freeBufEvtID);
+        }
+    }
+
+    template <HardEvent Event> __aicore__ bool Push(TBufHandle handle)
+    {
+        TBufType *buffer = (TBufType *)handle;
+        if (!Owns(buffer))
+            ASCSIM_MISUSE("EnQue of a tensor that did not come from this queue");
+        if (buffer->state == TBufState::FREE)
+            ASCSIM_MISUSE("EnQue of a tensor that has been freed");
+        if (buffer->state == TBufState::ENQUE)
+            ASCSIM_MISUSE("EnQue of a tensor that is already in the queue");
+        buffer->state = TBufState::ENQUE;
+        if constexpr (Depth == 0) {
+            SetFlag<Event>(buffer->enQueEvtID);
+        } else {
+            if (queued_ == Depth)
+                ASCSIM_MISUSE("EnQue on a full queue: its depth is {}", Depth);
+            entries_[(head_ + queued_++) % Depth] = buffer;
+            buffer->enQueEvtID = ascsim::set_new_flag<Event>();
+        }
+        return true;
+    }
+
+    template <HardEvent Event> __aicore__ TBufType *Pop()
+    {
+        ASCSIM_NEEDS_DEPTH(DeQue with no argument);
+        if (queued_ == 0)
+            ASCSIM_MISUSE("DeQue of an empty queue");
+        TBufType *buffer = entries_[head_ % Depth];
+        head_ = (head_ + 1) % Depth;
+        queued_--;
+        if (buffer->state == TBufState::ENQUE)
+            buffer->state = TBufState::DEQUE;
+        ascsim::wait_if_pending<Event>(buffer->enQueEvtID);
+        return buffer;
+    }
+
+    TBufType *buffers_ = nullptr;
+    uint32_t count_ = 0, cursor_ = 0;
+    TBufType *entries_[Depth ? Depth : 1]; /* a ring */
+    uint32_t head_ = 0, queued_ = 0;
+};
+
+template <TPosition Position, int32_t Depth, auto Config = 0>
+class TQue : public TQueBind<ascsim::path_through(Position).src, ascsim::path_through(Position).dst,
+                             Depth, Config> {};
+
+/* Scratch memory: one buffer, and no flags at all. */
+template <TPosition Position = TPosition::LCM> class TBuf {
+public:
+    __aicore__ TBuf() {}
+
+    template <typename T> __aicore__ LocalTensor<T> Get()
+    {
+        if (!buffer_)
+            ASCSIM_MISUSE("a TBuf is used before InitBuffer");
+        return ascsim::tensor_of<T>(buffer_, Position);
+    }
+
+    template <typename T> __aicore__ LocalTensor<T> Get(uint32_t size)
+    {
+        return GetWithOffset<T>(size, 0);
+    }
+
+    template <typename T>
+    __aicore__ LocalTensor<T> GetWithOffset(uint32_t size, uint32_t byteOffset)
+    {
+        LocalTensor<T> tensor = Get<T>();
+        tensor.address_.bufferAddr += byteOffset;
+        tensor.SetSize(size);
+        return tensor;
+    }
+
+    /* Code written for a queue may be handed a TBuf, and then synchronises nothing. */
+    template <typename T> __aicore__ LocalTensor<T> AllocTensor() { return Get<T>(); }
+    template <typename T> __aicore__ LocalTensor<T> DeQue() { return Get<T>(); }
+    template <typename T> __aicore__ void EnQue(const LocalTensor<T> &) {}
+    template <typename T> __aicore__ void FreeTensor(LocalTensor<T> &) {}
+
+private:
+    friend class TPipe;
+
+    TBufType *buffer_ = nullptr;
+};
+
+} // namespace AscendC
+
+#undef ASCSIM_NEEDS_DEPTH
+
+#endif

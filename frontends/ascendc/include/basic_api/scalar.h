@@ -1,0 +1,98 @@
+/* scalar.h - bit counts and conversions of single values. */
+#ifndef ASCSIM_BASIC_API_SCALAR_H
+#define ASCSIM_BASIC_API_SCALAR_H
+
+#include "types.h"
+
+namespace AscendC {
+
+template <int Bit> __aicore__ inline int64_t GetBitCount(uint64_t word)
+{
+    static_assert(Bit == 0 || Bit == 1, "a bit is 0 or 1");
+    return Bit ? bcnt1(word) : bcnt0(word);
+}
+
+template <int Bit> __aicore__ inline int64_t GetSFFValue(uint64_t word)
+{
+    static_assert(Bit == 0 || Bit == 1, "a bit is 0 or 1");
+    return Bit ? sff1(word) : sff0(word);
+}
+
+__aicore__ inline int64_t CountLeadingZero(uint64_t word)
+{
+    return clz(word);
+}
+
+__aicore__ inline int64_t CountBitsCntSameAsSignBit(int64_t value)
+{
+    return sflbits(value);
+}
+
+template <typename From, typename To, RoundMode Mode> __aicore__ inline To Cast(From value)
+{
+    ASCSIM_TAKES(the result of a scalar Cast, To, half, int32_t);
+    constexpr bool legal = __is_same(To, half)
+                               ? Mode == RoundMode::CAST_ODD
+                               : Mode >= RoundMode::CAST_RINT && Mode <= RoundMode::CAST_ROUND;
+    if constexpr (!legal)
+        ascsim::op("report", ascsim::Rule::illegal_operand,
+                   "a scalar Cast rounds to half only with CAST_ODD, and to int32_t only with "
+                   "CAST_RINT, CAST_FLOOR, CAST_CEIL or CAST_ROUND");
+    return ascsim::from_bits<To>(ascsim::op<To, float>("cvt", float(value), Mode));
+}
+
+__aicore__ inline bfloat16_t Cast(const float &value)
+{
+    return bfloat16_t(value);
+}
+
+__aicore__ inline float Cast(const bfloat16_t &value)
+{
+    return float(value);
+}
+
+template <typename T> __aicore__ inline uint64_t GetScalarBitcodeValue(T value)
+{
+    return ascsim::to_bits(value);
+}
+
+template <typename From, typename To> __aicore__ inline To GetScalarBitcodeValue(From value)
+{
+    return ascsim::from_bits<To>(ascsim::to_bits(value));
+}
+
+/* Older names */
+
+template <int Bit> __aicore__ inline int64_t ScalarGetCountOfValue(uint64_t word)
+{
+    return GetBitCount<Bit>(word);
+}
+
+template <int Bit> __aicore__ inline int64_t ScalarGetSFFValue(uint64_t word)
+{
+    return GetSFFValue<Bit>(word);
+}
+
+__aicore__ inline int64_t ScalarCountLeadingZero(uint64_t word)
+{
+    return CountLeadingZero(word);
+}
+
+template <typename From, typename To, RoundMode Mode> __aicore__ inline To ScalarCast(From value)
+{
+    return Cast<From, To, Mode>(value);
+}
+
+__aicore__ inline bfloat16_t ToBfloat16(const float &value)
+{
+    return Cast(value);
+}
+
+__aicore__ inline float ToFloat(const bfloat16_t &value)
+{
+    return Cast(value);
+}
+
+} // namespace AscendC
+
+#endif

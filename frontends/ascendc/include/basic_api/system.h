@@ -1,0 +1,213 @@
+/* system.h - where a core is in the launch, its modes, and its data cache. */
+#ifndef ASCSIM_BASIC_API_SYSTEM_H
+#define ASCSIM_BASIC_API_SYSTEM_H
+
+#include "mask.h"
+
+namespace AscendC {
+
+/* The launch */
+
+__aicore__ inline int64_t GetBlockNum()
+{
+    return get_block_num();
+}
+
+__aicore__ inline int64_t GetSubBlockNum()
+{
+    return ascsim::on_vector ? get_subblockdim() : 1;
+}
+
+__aicore__ inline int64_t GetSubBlockIdx()
+{
+    return get_subblockid();
+}
+
+/* Unlike block_idx, this tells the two vector cores of a block apart. */
+__aicore__ inline int64_t GetBlockIdx()
+{
+    if ASCEND_IS_AIV
+        return get_block_idx() * GetSubBlockNum() + GetSubBlockIdx();
+    return get_block_idx();
+}
+
+__aicore__ inline int64_t GetTaskRatio()
+{
+    return GetSubBlockNum();
+}
+
+__aicore__ inline int64_t GetTaskRation()
+{
+    return GetTaskRatio();
+}
+
+__aicore__ inline int64_t GetSystemCycle()
+{
+    return get_sys_cnt();
+}
+
+__aicore__ inline void Trap()
+{
+    trap();
+}
+
+__aicore__ inline void InitSocState()
+{
+    set_atomic_none();
+    set_mask_norm();
+    ResetMask();
+}
+
+/* Atomic writes to GM */
+
+template <typename T> __aicore__ inline void SetAtomicType()
+{
+    ASCSIM_TAKES(an atomic write, T, float, half, bfloat16_t, int32_t, int16_t, int8_t);
+    ascsim::op<T>("set_atomic");
+}
+
+template <typename T> __aicore__ inline void SetAtomicAdd()
+{
+    set_atomic_add();
+    SetAtomicType<T>();
+}
+
+template <typename T> __aicore__ inline void SetAtomicMax()
+{
+    set_atomic_max();
+    SetAtomicType<T>();
+}
+
+template <typename T> __aicore__ inline void SetAtomicMin()
+{
+    set_atomic_min();
+    SetAtomicType<T>();
+}
+
+__aicore__ inline void DisableDmaAtomic()
+{
+    set_atomic_none();
+}
+
+__aicore__ inline void SetAtomicNone()
+{
+    DisableDmaAtomic();
+}
+
+} // namespace AscendC
+
+/* CTRL */
+
+namespace ascsim {
+
+enum class Ctrl { hf32 = 46, hf32_rounding, no_saturation, row_major = 51 };
+
+__aicore__ inline void set_ctrl_bit(Ctrl bit, bool value)
+{
+    set_ctrl(sbitset0(get_ctrl(), int(bit)) | uint64_t(value) << int(bit));
+}
+
+__aicore__ inline bool ctrl_bit(Ctrl bit)
+{
+    return get_ctrl() >> int(bit) & 1;
+}
+
+} // namespace ascsim
+
+namespace AscendC {
+
+enum class SaturationMode : uint8_t { FLOAT, FLOAT8, INT, CAST };
+enum class HF32Mode { ENABLE, DISABLE };
+enum class HF32TransMode { NEAREST_ZERO, NEAREST_EVEN };
+
+template <int8_t First, int8_t Last> __aicore__ inline void SetCtrlSpr(int64_t value)
+{
+    static_assert(First == 48 && Last == 48, "only bit 48 of CTRL can be set on this chip");
+    ascsim::set_ctrl_bit(ascsim::Ctrl::no_saturation, value & 1);
+}
+
+template <int8_t First, int8_t Last> __aicore__ inline int64_t GetCtrlSpr()
+{
+    static_assert(First == 48 && Last == 48, "only bit 48 of CTRL can be read on this chip");
+    return ascsim::ctrl_bit(ascsim::Ctrl::no_saturation);
+}
+
+template <SaturationMode Mode> __aicore__ inline void SetSaturationFlag(bool saturate)
+{
+    static_assert(Mode != SaturationMode::FLOAT8, "this chip has no 8-bit floats");
+    if constexpr (Mode == SaturationMode::FLOAT)
+        ascsim::set_ctrl_bit(ascsim::Ctrl::no_saturation, !saturate);
+    else
+        ascsim::op("unsupported", "SetSaturationFlag for integers or casts");
+}
+
+template <SaturationMode Mode> __aicore__ inline bool GetSaturationFlag()
+{
+    static_assert(Mode != SaturationMode::FLOAT8, "this chip has no 8-bit floats");
+    if constexpr (Mode != SaturationMode::FLOAT)
+        ascsim::op("unsupported", "GetSaturationFlag for integers or casts");
+    return !ascsim::ctrl_bit(ascsim::Ctrl::no_saturation);
+}
+
+__aicore__ inline void SetHF32Mode(bool enable)
+{
+    ascsim::set_ctrl_bit(ascsim::Ctrl::hf32, enable);
+}
+
+__aicore__ inline void SetHF32Mode(HF32Mode mode)
+{
+    SetHF32Mode(mode == HF32Mode::ENABLE);
+}
+
+__aicore__ inline void SetHF32TransMode(bool nearestZero)
+{
+    ascsim::set_ctrl_bit(ascsim::Ctrl::hf32_rounding, nearestZero);
+}
+
+__aicore__ inline void SetHF32TransMode(HF32TransMode mode)
+{
+    SetHF32TransMode(mode == HF32TransMode::NEAREST_ZERO);
+}
+
+/* The order in which Mmad produces the fractals of its result; their places stay the same. */
+__aicore__ inline void SetMMLayoutTransform(bool rowMajor)
+{
+    ascsim::set_ctrl_bit(ascsim::Ctrl::row_major, rowMajor);
+}
+
+__aicore__ inline void SetMMRowMajor()
+{
+    SetMMLayoutTransform(true);
+}
+
+__aicore__ inline void SetMMColumnMajor()
+{
+    SetMMLayoutTransform(false);
+}
+
+/* The data cache */
+
+enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
+enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+
+template <typename T, CacheLine Extent, DcciDst Kind = DcciDst::CACHELINE_OUT>
+__aicore__ inline void DataCacheCleanAndInvalid(const GlobalTensor<T> &tensor)
+{
+    dcci(tensor.GetPhyAddr(), uint64_t(Extent), uint64_t(Kind));
+}
+
+template <typename T> __aicore__ inline T ReadGmByPassDCache(__gm__ T *address)
+{
+    static_assert(std::is_integral_v<T>, "ReadGmByPassDCache takes only integers");
+    return ld_dev(address, 0);
+}
+
+template <typename T> __aicore__ inline void WriteGmByPassDCache(__gm__ T *address, T value)
+{
+    static_assert(std::is_integral_v<T>, "WriteGmByPassDCache takes only integers");
+    st_dev(value, address, 0);
+}
+
+} // namespace AscendC
+
+#endif

@@ -1,0 +1,368 @@
+/* tensor.h - GlobalTensor, LocalTensor and LocalMemAllocator.
+ *
+ * A LocalTensor's address carries the handle of the buffer that it came from (isa/address.h).
+ * Slices and calls pass it on, so that findings name the user's variable and know its bounds. */
+#ifndef ASCSIM_BASIC_API_TENSOR_H
+#define ASCSIM_BASIC_API_TENSOR_H
+
+#include "types.h"
+
+#ifndef K_MAX_SHAPE_DIM
+#define K_MAX_SHAPE_DIM 8
+#endif
+
+namespace AscendC {
+
+using TBufHandle = uint8_t *;
+using TEventID = int8_t;
+using TTagType = int32_t;
+constexpr TEventID INVALID_TEVENTID = -1;
+
+enum class HardEvent : uint8_t;
+enum class TBufState : uint8_t { FREE, OCCUPIED, ENQUE, DEQUE };
+
+/* One buffer of a TPipe; a TBufHandle points at it. */
+struct TBufType {
+    TBufState state;
+    HardEvent freeBufEvt;
+    TEventID enQueEvtID, freeBufEvtID; /* of the flags that are set and not yet waited for */
+    uint32_t address, dataLen;
+    TTagType usertag;
+};
+
+struct TBuffAddr {
+    uint32_t dataLen = 0;
+    uint64_t bufferAddr = 0;
+    TBufHandle bufferHandle = nullptr;
+    uint8_t logicPos = 0;
+};
+
+enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
+
+struct ShapeInfo {
+    ShapeInfo() = default;
+
+    __aicore__ ShapeInfo(uint8_t dims, const uint32_t sizes[], uint8_t originalDims,
+                         const uint32_t originalSizes[], DataFormat format)
+        : shapeDim(dims), originalShapeDim(originalDims), dataFormat(format)
+    {
+        for (int i = 0; i < dims; i++)
+            shape[i] = sizes[i];
+        for (int i = 0; i < originalDims; i++)
+            originalShape[i] = originalSizes[i];
+    }
+
+    __aicore__ ShapeInfo(uint8_t dims, const uint32_t sizes[], DataFormat format = DataFormat::ND)
+        : ShapeInfo(dims, sizes, dims, sizes, format)
+    {}
+
+    uint8_t shapeDim, originalShapeDim;
+    uint32_t shape[K_MAX_SHAPE_DIM], originalShape[K_MAX_SHAPE_DIM];
+    DataFormat dataFormat;
+};
+
+__aicore__ inline uint64_t GetShapeSize(const ShapeInfo &info)
+{
+    uint64_t size = 1;
+    for (int i = 0; i < info.shapeDim; i++)
+        size *= info.shape[i];
+    return size;
+}
+
+enum class CacheMode {
+    CACHE_MODE_DISABLE,
+    CACHE_MODE_NORMAL,
+    CACHE_MODE_LAST,
+    CACHE_MODE_PERSISTENT = 4,
+};
+enum class CacheRwMode { READ = 1, WRITE, RW };
+
+} // namespace AscendC
+
+namespace ascsim {
+
+/* The address of an allocation, named after the user's variable. */
+__aicore__ inline uint64_t named_address(TPosition position, uint32_t offset, uint32_t size)
+{
+    Hardware memory = GetPhyType(position);
+    return capacity(memory) ? op("buffer", memory, offset, whole_blocks(size), "") : offset;
+}
+
+__aicore__ inline void check_fits(Hardware memory, uint64_t offset, uint64_t size)
+{
+    if (capacity(memory) && offset + size > capacity(memory))
+        op("trap", Rule::out_of_bounds,
+           "allocating {} bytes at offset {} overflows a memory of {} bytes", size, offset,
+           capacity(memory));
+}
+
+/* Scalar accesses to an element. They are instructions rather than dereferences so that the
+ * optimiser neither merges nor moves them. */
+template <typename T, Hardware Memory> struct Element {
+    using Word =
+        std::conditional_t<sizeof(T) <= 2, std::conditional_t<sizeof(T) == 1, uint8_t, uint16_t>,
+                           std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>;
+    static_assert(sizeof(Word) == sizeof(T), "an element has 1, 2, 4 or 8 bytes");
+
+    __aicore__ static T get(uint64_t base, int64_t index)
+    {
+        if constexpr (Memory == Hardware::GM)
+            return from_bits<T>(op<Word>("ld", base + index * sizeof(T)));
+        else
+            return from_bits<T>(op<Word>("ld_ub", base + index * sizeof(T)));
+    }
+
+    __aicore__ static void set(uint64_t base, int64_t index, T value)
+    {
+        if constexpr (Memory == Hardware::GM)
+            op<Word>("st", to_bits(value), base + index * sizeof(T));
+        else
+            op<Word>("st_ub", to_bits(value), base + index * sizeof(T));
+    }
+};
+
+template <Hardware Memory> struct Element<int4b_t, Memory> {
+    using Byte = Element<uint8_t, Memory>;
+
+    __aicore__ static int4b_t get(uint64_t base, int64_t index)
+    {
+        return Byte::get(base, index >> 1) >> 4 * (index & 1);
+    }
+
+    __aicore__ static void set(uint64_t base, int64_t index, int4b_t value)
+    {
+        int shift = 4 * (index & 1);
+        uint8_t neighbour = Byte::get(base, index >> 1) & 0xf0 >> shift;
+        Byte::set(base, index >> 1, neighbour | value.storage << shift);
+    }
+};
+
+/* The right-hand side of dst = a + b; see operators.h. */
+template <typename Operation, typename T> struct Formula;
+
+} // namespace ascsim
+
+namespace AscendC {
+
+template <typename T> class GlobalTensor {
+public:
+    using PrimType = T;
+
+    __aicore__ GlobalTensor() {}
+
+    __aicore__ void SetGlobalBuffer(__gm__ T *buffer) { address_ = buffer; }
+
+    __aicore__ void SetGlobalBuffer(__gm__ T *buffer, uint64_t size)
+    {
+        address_ = buffer;
+        bufferSize_ = size;
+    }
+
+    __aicore__ const __gm__ T *GetPhyAddr() const { return address_; }
+
+    __aicore__ __gm__ T *GetPhyAddr(uint64_t offset) const
+    {
+        return (__gm__ T *)((uint64_t)address_ + ascsim::bytes_of<T>(offset));
+    }
+
+    __aicore__ GlobalTensor operator[](uint64_t offset) const
+    {
+        GlobalTensor slice = *this;
+        slice.address_ = GetPhyAddr(offset);
+        return slice;
+    }
+
+    __aicore__ T GetValue(uint64_t index) const
+    {
+        return ascsim::Element<T, Hardware::GM>::get((uint64_t)address_, index);
+    }
+
+    __aicore__ void SetValue(uint64_t index, T value)
+    {
+        ascsim::Element<T, Hardware::GM>::set((uint64_t)address_, index, value);
+    }
+
+    __aicore__ __gm__ T &operator()(uint64_t index) const { return address_[index]; }
+
+    __aicore__ uint64_t GetSize() const { return bufferSize_; }
+    __aicore__ void SetShapeInfo(const ShapeInfo &info) { shapeInfo_ = info; }
+    __aicore__ ShapeInfo GetShapeInfo() const { return shapeInfo_; }
+
+    /* A hint: it changes neither values nor order. */
+    template <CacheRwMode = CacheRwMode::RW> __aicore__ void SetL2CacheHint(CacheMode mode)
+    {
+        cacheMode_ = mode;
+    }
+
+    __gm__ T *address_ = nullptr;
+    uint64_t bufferSize_ = 0;
+    ShapeInfo shapeInfo_;
+    CacheMode cacheMode_ = CacheMode::CACHE_MODE_NORMAL;
+};
+
+template <typename T> class LocalTensor {
+public:
+    using PrimType = T;
+
+    __aicore__ LocalTensor() {}
+
+    __aicore__ LocalTensor(TPosition position, uint32_t offset, uint32_t size)
+    {
+        address_.dataLen = ascsim::bytes_of<T>(size);
+        address_.bufferAddr = ascsim::named_address(position, offset, address_.dataLen);
+        address_.logicPos = uint8_t(position);
+    }
+
+    __aicore__ void SetAddr(const TBuffAddr &address) { address_ = address; }
+
+    __aicore__ uint64_t GetPhyAddr(uint32_t offset = 0) const
+    {
+        return uint32_t(address_.bufferAddr + ascsim::bytes_of<T>(offset));
+    }
+
+    /* Offsets wrap at 32 bits, so x[-8] steps back. */
+    __aicore__ LocalTensor operator[](uint32_t offset) const
+    {
+        int32_t bytes = ascsim::bytes_of<T>(offset);
+        LocalTensor slice = *this;
+        slice.address_.bufferAddr += bytes;
+        slice.address_.dataLen -= bytes;
+        return slice;
+    }
+
+    template <typename U> __aicore__ LocalTensor<U> ReinterpretCast() const
+    {
+        LocalTensor<U> view;
+        view.SetAddr(address_);
+        return view;
+    }
+
+    template <typename U> __aicore__ void SetAddrWithOffset(LocalTensor<U> &src, uint32_t offset)
+    {
+        address_ = src.address_;
+        address_.bufferAddr += offset * sizeof(U);
+    }
+
+    __aicore__ T GetValue(uint32_t index) const
+    {
+        if (!ScalarCanReach())
+            return T(0);
+        return ascsim::Element<T, Hardware::UB>::get(address_.bufferAddr, int32_t(index));
+    }
+
+    template <typename Value> __aicore__ void SetValue(uint32_t index, Value value) const
+    {
+        if (ScalarCanReach())
+            ascsim::Element<T, Hardware::UB>::set(address_.bufferAddr, int32_t(index), T(value));
+    }
+
+    __aicore__ __ubuf__ T &operator()(uint32_t index) const
+    {
+        return *(__ubuf__ T *)(*this)[index].address_.bufferAddr;
+    }
+
+    template <typename Operation, typename U>
+    __aicore__ void operator=(const ascsim::Formula<Operation, U> &formula)
+    {
+        formula.store_in(*this);
+    }
+
+    __aicore__ int32_t GetPosition() const { return address_.logicPos; }
+    __aicore__ uint32_t GetSize() const { return ascsim::elements_in<T>(address_.dataLen); }
+    __aicore__ void SetSize(uint32_t size) { address_.dataLen = ascsim::bytes_of<T>(size); }
+    __aicore__ uint32_t GetLength() const { return address_.dataLen; }
+    __aicore__ void SetBufferLen(uint32_t bytes) { address_.dataLen = bytes; }
+    __aicore__ TBufHandle GetBufferHandle() const { return address_.bufferHandle; }
+    __aicore__ void SetUserTag(TTagType tag) { ((TBufType *)GetBufferHandle())->usertag = tag; }
+    __aicore__ TTagType GetUserTag() const { return ((TBufType *)GetBufferHandle())->usertag; }
+    __aicore__ void SetShapeInfo(const ShapeInfo &info) { shapeInfo_ = info; }
+    __aicore__ ShapeInfo GetShapeInfo() const { return shapeInfo_; }
+
+    TBuffAddr address_;
+    ShapeInfo shapeInfo_;
+
+private:
+    /* A cube core skips accesses to UB, so that both kinds can share code. */
+    __aicore__ bool ScalarCanReach() const
+    {
+        bool in_ub = GetPhyType(TPosition(address_.logicPos)) == Hardware::UB;
+        if (!in_ub)
+            ascsim::op("report", ascsim::Rule::illegal_operand,
+                       "GetValue and SetValue need a tensor in UB");
+        return in_ub && ascsim::on_vector;
+    }
+};
+
+/* Hands out one memory from offset 0, with no padding between tensors and no flags. */
+template <Hardware Memory = Hardware::UB> class LocalMemAllocator {
+    static_assert(Memory != Hardware::GM && Memory != Hardware::MAX,
+                  "LocalMemAllocator needs an on-chip memory");
+
+    static constexpr TPosition usual_position()
+    {
+        constexpr TPosition by_memory[] = {TPosition::GM, TPosition::VECCALC,  TPosition::A1,
+                                           TPosition::A2, TPosition::B2,       TPosition::CO1,
+                                           TPosition::C2, TPosition::C2PIPE2GM};
+        return by_memory[int(Memory)];
+    }
+
+public:
+    __aicore__ LocalMemAllocator() {}
+
+    __aicore__ uint32_t GetCurAddr() const { return next_; }
+
+    template <TPosition Position, typename T> __aicore__ LocalTensor<T> Alloc(uint32_t size)
+    {
+        static_assert(GetPhyType(Position) == Memory, "the position is not in this memory");
+        uint32_t offset = next_;
+        ascsim::check_fits(Memory, offset, ascsim::bytes_of<T>(size));
+        next_ += ascsim::bytes_of<T>(size);
+        return LocalTensor<T>(Position, offset, size);
+    }
+
+    template <TPosition Position, typename T, uint32_t Size> __aicore__ LocalTensor<T> Alloc()
+    {
+        return Alloc<Position, T>(Size);
+    }
+
+    template <typename T> __aicore__ LocalTensor<T> Alloc(uint32_t size)
+    {
+        return Alloc<usual_position(), T>(size);
+    }
+
+    template <typename T, uint32_t Size> __aicore__ LocalTensor<T> Alloc()
+    {
+        return Alloc<T>(Size);
+    }
+
+private:
+    uint32_t next_ = 0;
+};
+
+} // namespace AscendC
+
+namespace ascsim {
+
+/* A tensor as an operand. */
+template <typename T> __aicore__ inline uint64_t at(const LocalTensor<T> &tensor)
+{
+    return tensor.address_.bufferAddr;
+}
+
+template <typename T> __aicore__ inline uint64_t at(const GlobalTensor<T> &tensor)
+{
+    return (uint64_t)tensor.address_;
+}
+
+template <typename T> __aicore__ inline Hardware memory_of(const LocalTensor<T> &tensor)
+{
+    return GetPhyType(TPosition(tensor.GetPosition()));
+}
+
+} // namespace ascsim
+
+/* A call whose tensors lie in memories that it does not connect. */
+#define ASCSIM_NO_PATH(call, paths) \
+    ascsim::op("report", ascsim::Rule::illegal_operand, #call " goes only " paths)
+
+#endif

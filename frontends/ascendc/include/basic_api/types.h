@@ -1,0 +1,224 @@
+/* types.h - the nouns of Ascend C: kinds of core, positions, memories, element types and sizes. */
+#ifndef ASCSIM_BASIC_API_TYPES_H
+#define ASCSIM_BASIC_API_TYPES_H
+
+#include "std.h"
+
+#define GM_ADDR __gm__ uint8_t *
+
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#endif
+#ifndef unlikely
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif
+
+namespace AscendC {
+constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
+}
+
+constexpr int32_t g_coreType = ascsim::on_cube     ? AscendC::AIC
+                               : ascsim::on_vector ? AscendC::AIV
+                                                   : AscendC::MIX;
+
+/* As in: if ASCEND_IS_AIV { ... } */
+#define ASCEND_IS_AIV constexpr(g_coreType == AscendC::AIV)
+#define ASCEND_IS_AIC constexpr(g_coreType == AscendC::AIC)
+#define ASCEND_IS_NOT_AIV constexpr(g_coreType != AscendC::AIV)
+#define ASCEND_IS_NOT_AIC constexpr(g_coreType != AscendC::AIC)
+
+namespace AscendC {
+
+/* Sizes */
+
+constexpr uint16_t ONE_BLK_SIZE = 32;
+constexpr int32_t ONE_BYTE_BIT_SIZE = 8, DEFAULT_C0_SIZE = 32, BLOCK_CUBE = 16;
+constexpr int32_t CUBE_MAX_SIZE = 256, BYTE_PER_FRACTAL = 512;
+constexpr int32_t ONE_REPEAT_BYTE_SIZE = 256, DEFAULT_BLOCK_SIZE = 256, MAX_REPEAT_TIMES = 255;
+constexpr int32_t DEFAULT_BLK_NUM = 8, DEFAULT_BLK_STRIDE = 1, DEFAULT_REDUCE_DST_REP_STRIDE = 1;
+constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8, HALF_DEFAULT_REPEAT_STRIDE = 4;
+constexpr uint8_t ONE_FOURTH_DEFAULT_REPEAT_STRIDE = 2;
+constexpr uint8_t DEFAULT_DATA_COPY_NBURST = 1, DEFAULT_DATA_COPY_STRIDE = 0;
+constexpr uint8_t B8_BYTE_SIZE = 1, B16_BYTE_SIZE = 2, B32_BYTE_SIZE = 4, B64_BYTE_SIZE = 8;
+constexpr uint8_t B16_DATA_NUM_PER_BLOCK = 16, B32_DATA_NUM_PER_BLOCK = 8;
+constexpr int32_t B16_DATA_NUM_PER_REPEAT = 128, B32_DATA_NUM_PER_REPEAT = 64;
+constexpr uint32_t ONE_BLK_HALF_NUM = 16, ONE_BLK_FLOAT_NUM = 8;
+constexpr uint32_t ONE_REPEAT_HALF_SIZE = 128, ONE_REPEAT_FLOAT_SIZE = 64;
+constexpr int32_t K_MAX_DIM = 8;
+
+constexpr uint32_t TOTAL_UB_SIZE = 192 * 1024, TMP_UB_SIZE = 8 * 1024;
+constexpr uint32_t TMP_UB_OFFSET = TOTAL_UB_SIZE - TMP_UB_SIZE;
+constexpr int32_t TOTAL_VEC_LOCAL_SIZE = TMP_UB_OFFSET;
+constexpr uint32_t TOTAL_L1_SIZE = 512 * 1024 - 128; /* the rest is the Matmul library's */
+constexpr uint32_t TOTAL_L0A_SIZE = 64 * 1024, TOTAL_L0B_SIZE = 64 * 1024;
+constexpr uint32_t TOTAL_L0C_SIZE = 128 * 1024;
+
+constexpr int16_t GetDataBlockSizeInBytes()
+{
+    return ONE_BLK_SIZE;
+}
+
+constexpr uint32_t DivCeil(uint32_t a, uint32_t b)
+{
+    return (a + b - 1) / b;
+}
+
+constexpr uint32_t Ceil(uint32_t a, uint32_t b)
+{
+    return DivCeil(a, b);
+}
+
+constexpr uint32_t ConstCeil(uint32_t a, uint32_t b)
+{
+    return DivCeil(a, b);
+}
+
+constexpr uint32_t AlignUp(uint32_t a, uint32_t b)
+{
+    return DivCeil(a, b) * b;
+}
+
+constexpr int32_t CeilDivision(int32_t a, int32_t b)
+{
+    return b == 0 ? 0 : (a + b - 1) / b;
+}
+
+/* Positions and memories */
+
+enum class TPosition : uint8_t {
+    GM,
+    A1,
+    A2,
+    B1,
+    B2,
+    C1,
+    C2,
+    CO1,
+    CO2,
+    VECIN,
+    VECOUT,
+    VECCALC,
+    SPM,
+    TSCM,
+    C2PIPE2GM,
+    C2PIPE2LOCAL,
+    MAX,
+    LCM = VECCALC,
+    SHM = SPM,
+};
+using QuePosition = TPosition;
+
+/* In the order of Memory in isa/types.h. */
+enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
+
+constexpr Hardware GetPhyType(TPosition position)
+{
+    switch (position) {
+    case TPosition::GM:
+    case TPosition::CO2:
+        return Hardware::GM;
+    case TPosition::A1:
+    case TPosition::B1:
+    case TPosition::C1:
+    case TPosition::SPM:
+    case TPosition::TSCM:
+        return Hardware::L1;
+    case TPosition::A2:
+        return Hardware::L0A;
+    case TPosition::B2:
+        return Hardware::L0B;
+    case TPosition::CO1:
+        return Hardware::L0C;
+    case TPosition::C2:
+        return Hardware::BIAS;
+    case TPosition::C2PIPE2GM:
+        return Hardware::FIXBUF;
+    default:
+        return Hardware::UB;
+    }
+}
+
+/* Elements */
+
+/* Two of these share a byte of a tensor. */
+struct int4b_t {
+    int4b_t() = default;
+    constexpr int4b_t(int32_t value) : storage(value & 0xf) {}
+    constexpr operator int8_t() const { return (storage ^ 0x8) - 0x8; }
+
+    uint8_t storage;
+};
+
+template <typename T> struct SizeOfBits {
+    static constexpr uint32_t value = __is_same(T, int4b_t) ? 4 : 8 * sizeof(T);
+};
+
+template <typename T> using PrimT = T;
+
+/* In the order of ascsim::Rounding. */
+enum class RoundMode : uint8_t {
+    CAST_NONE,
+    CAST_RINT,
+    CAST_FLOOR,
+    CAST_CEIL,
+    CAST_ROUND,
+    CAST_TRUNC,
+    CAST_ODD,
+};
+
+} // namespace AscendC
+
+namespace ascsim {
+
+using namespace AscendC;
+
+template <> inline constexpr unsigned type_code<int4b_t> = type_code<s4>;
+
+template <typename T> constexpr uint64_t bytes_of(uint64_t count)
+{
+    return __is_same(T, int4b_t) ? count / 2 : count * sizeof(T);
+}
+
+template <typename T> constexpr uint64_t elements_in(uint64_t bytes)
+{
+    return __is_same(T, int4b_t) ? bytes * 2 : bytes / sizeof(T);
+}
+
+template <typename T> inline constexpr uint32_t per_block = elements_in<T>(ONE_BLK_SIZE);
+template <typename T> inline constexpr uint32_t per_repeat = elements_in<T>(ONE_REPEAT_BYTE_SIZE);
+
+constexpr uint64_t whole_blocks(uint64_t bytes)
+{
+    return (bytes + ONE_BLK_SIZE - 1) / ONE_BLK_SIZE * ONE_BLK_SIZE;
+}
+
+/* In bytes; 0 if this kind of core lacks the memory. */
+constexpr uint32_t capacity(Hardware memory)
+{
+    switch (memory) {
+    case Hardware::UB:
+        return on_vector * TOTAL_UB_SIZE;
+    case Hardware::L1:
+        return on_cube * 512 * 1024;
+    case Hardware::L0A:
+        return on_cube * TOTAL_L0A_SIZE;
+    case Hardware::L0B:
+        return on_cube * TOTAL_L0B_SIZE;
+    case Hardware::L0C:
+        return on_cube * TOTAL_L0C_SIZE;
+    case Hardware::BIAS:
+        return on_cube * 1024;
+    case Hardware::FIXBUF:
+        return on_cube * 2048;
+    default:
+        return 0;
+    }
+}
+
+} // namespace ascsim
+
+/* The first statement of a call that takes only some element types. */
+#define ASCSIM_TAKES(call, T, ...) \
+    static_assert(ascsim::is_any<T, __VA_ARGS__>, #call " takes only " #__VA_ARGS__)
+
+#endif

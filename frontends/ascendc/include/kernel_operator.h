@@ -1,0 +1,33 @@
+/* kernel_operator.h - the Ascend C basic API for Atlas A2 and A3.
+ *
+ * Each call issues the instructions, flags and barriers that the vendor's library issues. One flag
+ * more would hide a race and one fewer would invent one, so nothing here stands in for the vendor
+ * compiler's automatic sync: the simulator models that, for whatever comes out of basic_api/.
+ *
+ * The public names are in namespace AscendC, and what they are built from is in ascsim. */
+#ifndef ASCSIM_KERNEL_OPERATOR_H
+#define ASCSIM_KERNEL_OPERATOR_H
+
+#include "basic_api/assertion.h"
+#include "basic_api/cast.h"
+#include "basic_api/copy.h"
+#include "basic_api/copy_layouts.h"
+#include "basic_api/cross_core.h"
+#include "basic_api/cube.h"
+#include "basic_api/elementwise.h"
+#include "basic_api/fixpipe.h"
+#include "basic_api/flags.h"
+#include "basic_api/initialize.h"
+#include "basic_api/mask.h"
+#include "basic_api/operators.h"
+#include "basic_api/pipe.h"
+#include "basic_api/queue.h"
+#include "basic_api/reduce.h"
+#include "basic_api/scalar.h"
+#include "basic_api/select.h"
+#include "basic_api/std.h"
+#include "basic_api/system.h"
+#include "basic_api/tensor.h"
+#include "basic_api/types.h"
+
+#endif
