@@ -10,18 +10,21 @@ typedef struct {
     Strings sources;
     Strings defines, include_dirs, libraries; /* the values of -D, -I and -l */
     const Family *family;
-    const char *home; /* holds include/ and libexec/ascsim-lower and lib/libascsim_host.a */
+    const char *home; /* holds include/ and libexec/ascsim-lower and lib/libascsim_host.so */
     bool colour;      /* in diagnostics */
+    bool device_only; /* no host program is wanted, so has_main stays false */
 } AscendcJob;
 
 typedef struct {
     const char *symbol; /* as the host program knows it */
     Kernel *kernel;
+    size_t source; /* its position among the job's; static kernels may share a symbol */
 } CompiledKernel;
 
 typedef struct {
     Vec(CompiledKernel) kernels;
     bool has_main;
+    Strings host_objects; /* compiled alongside the kernels, to save time */
 } AscendcUnit;
 
 /* Whether the file's ending is one of Ascend C or C++. */

@@ -39,12 +39,12 @@
 #endif
 
 /* Where a function runs. The driver writes the first two names in place of [aicore] and
- * [host, aicore], and they are no longer than those so that columns stay as they were. */
+ * [host, aicore], and they are short enough that columns stay as they were. */
 
-#define _aicore_ __attribute__((device))
-#define _host_aicore_ __attribute__((host, device))
-#define __aicore__ _aicore_
-#define __host_aicore__ _host_aicore_
+#define __core __attribute__((device))
+#define __hostcore __attribute__((host, device))
+#define __aicore__ __core
+#define __host_aicore__ __hostcore
 #define __host__ __attribute__((host))
 #define __global__ __attribute__((global))
 #define __forceinline__ __inline__ __attribute__((always_inline))

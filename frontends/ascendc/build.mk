@@ -1,0 +1,29 @@
+# The parts of the Ascend C front end that lie outside the command: our headers, the lowering
+# program and the host library. Without LLVM's development files they are left out, and the command
+# says what to install when it meets Ascend C.
+
+ifndef LLVM_CONFIG
+LLVM_CONFIG := $(firstword $(foreach name,llvm-config-19 llvm-config-20 llvm-config,\
+	$(shell command -v $(name))))
+endif
+LLVM_INCLUDE := $(if $(LLVM_CONFIG),$(shell $(LLVM_CONFIG) --includedir))
+LLVM_MAJOR := $(if $(LLVM_CONFIG),$(firstword $(subst ., ,$(shell $(LLVM_CONFIG) --version))))
+
+ifneq ($(and $(wildcard $(LLVM_INCLUDE)/llvm-c/Core.h),$(filter 19 2%,$(LLVM_MAJOR))),)
+
+all: $(BUILD)/include $(BUILD)/libexec/ascsim-lower
+
+$(BUILD)/include:
+	@mkdir -p $(@D)
+	ln -sfn "$(CURDIR)/frontends/ascendc/include" $@
+
+$(BUILD)/obj/frontends/ascendc/toolchain.o: ALL_CFLAGS += -DLLVM_MAJOR=$(LLVM_MAJOR) \
+	-DLLVM_BINDIR='"$(shell $(LLVM_CONFIG) --bindir)"'
+$(BUILD)/obj/frontends/ascendc/lower/%.o: ALL_CFLAGS += -isystem $(LLVM_INCLUDE)
+
+$(BUILD)/libexec/ascsim-lower: $(call objects,tools/lower/*.c frontends/ascendc/lower/*.c) \
+		$(BUILD)/lib/libascsim.a
+	@mkdir -p $(@D)
+	$(LINK) $(shell $(LLVM_CONFIG) --ldflags --libs) -Wl,-rpath,$(shell $(LLVM_CONFIG) --libdir)
+
+endif

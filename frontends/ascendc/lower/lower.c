@@ -1,0 +1,152 @@
+#include "frontends/ascendc/lower/lower.h"
+
+#include "frontends/ascendc/lower/translate.h"
+
+#include <string.h>
+
+/* What a kernel's code in one pass says about its kind. */
+typedef struct {
+    KernelKind stated; /* or KERNEL_KINDS */
+    bool copies;       /* between GM and this kind of core */
+    bool computes;     /* uses a pipe that only this kind of core has */
+    bool syncs_cores, syncs_kinds;
+    Map seen; /* functions */
+} Evidence;
+
+static void note_op(Evidence *evidence, CoreKind core, LLVMValueRef call, Opcode op)
+{
+    enum { BETWEEN_KINDS = 2 };
+    if (ops[op].cores == 1U << core) {
+        bool is_copy = ops[op].pipe == PIPE_MTE2 || ops[op].pipe == PIPE_MTE3;
+        *(is_copy ? &evidence->copies : &evidence->computes) = true;
+    }
+    if (op == OP_ffts_cross_core_sync && LLVMGetNumArgOperands(call) > EMIT_OPERANDS + 1) {
+        LLVMValueRef mode = LLVMIsAConstantInt(LLVMGetOperand(call, EMIT_OPERANDS + 1));
+        evidence->syncs_cores = true;
+        evidence->syncs_kinds |= mode && LLVMConstIntGetZExtValue(mode) == BETWEEN_KINDS;
+    }
+}
+
+static void note_kind(Evidence *evidence, const Module *module, LLVMValueRef call)
+{
+    LLVMValueRef kind = LLVMIsAConstantInt(LLVMGetOperand(call, 0));
+    if (!kind || LLVMConstIntGetZExtValue(kind) >= KERNEL_KINDS)
+        fail(ASC_BAD_INPUT, "%s:%u: error: KERNEL_TASK_TYPE_DEFAULT takes a KERNEL_TYPE_ constant",
+             module->source, LLVMGetDebugLocLine(call));
+    evidence->stated = (KernelKind)LLVMConstIntGetZExtValue(kind);
+}
+
+static void gather(Evidence *evidence, const Module *module, CoreKind core, LLVMValueRef function)
+{
+    if ((*map_slot(&evidence->seen, &function, sizeof function))++)
+        return;
+    each_block (block, function)
+        each_instruction (call, block) {
+            LLVMValueRef callee = ir_callee(call);
+            if (!callee)
+                continue;
+            Opcode op = ir_machine_op(call);
+            if (op != OP_COUNT)
+                note_op(evidence, core, call, op);
+            else if (strcmp(ir_name(callee), KIND_MARKER) == 0)
+                note_kind(evidence, module, call);
+            else
+                gather(evidence, module, core, callee);
+        }
+}
+
+/* Copies alone do not make a cube kernel of a vector one: a copy whose target is only known at run
+ * time leaves code for both kinds. */
+static KernelKind infer_kind(const Evidence *cube, const Evidence *vector)
+{
+    bool needs_vector = vector->computes || vector->copies;
+    bool needs_cube = cube->computes || (cube->copies && !needs_vector);
+    if ((needs_cube && needs_vector) || cube->syncs_kinds || vector->syncs_kinds)
+        return KERNEL_MIX_1_2;
+    if (needs_cube)
+        return cube->syncs_cores ? KERNEL_MIX_1_0 : KERNEL_AIC;
+    return vector->syncs_cores ? KERNEL_MIX_0_1 : KERNEL_AIV;
+}
+
+/* KERNEL_KINDS if a skipped pass is needed to tell. */
+static KernelKind kind_of(Pool *pool, Module *const *modules, const Entry *entry)
+{
+    if (entry->kind != KERNEL_KINDS)
+        return entry->kind;
+    Evidence evidence[CORE_KINDS];
+    for (CoreKind core = 0; core < CORE_KINDS; core++) {
+        evidence[core] = (Evidence){.stated = KERNEL_KINDS, .seen.pool = pool};
+        const Entry *twin = modules[core] ? module_entry(modules[core], entry->symbol) : NULL;
+        if (twin)
+            gather(&evidence[core], modules[core], core, twin->function);
+        if (evidence[core].stated != KERNEL_KINDS)
+            return evidence[core].stated;
+    }
+    if (!modules[CORE_AIC] || !modules[CORE_AIV])
+        return KERNEL_KINDS;
+    /* A kernel that #if shows to one kind of core only is of that kind. */
+    if (!module_entry(modules[CORE_AIV], entry->symbol))
+        return evidence[CORE_AIC].syncs_cores ? KERNEL_MIX_1_0 : KERNEL_AIC;
+    return infer_kind(&evidence[CORE_AIC], &evidence[CORE_AIV]);
+}
+
+static void translate_for(Builder *b, const Module *module, CoreKind core, const Entry *entry)
+{
+    const Entry *twin = module_entry(module, entry->symbol);
+    if (!twin || twin->params.len != entry->params.len)
+        fail(ASC_BAD_INPUT, "%s: error: %s runs on %s cores, but is not defined alike for them",
+             module->source, entry->name, core == CORE_AIC ? "cube" : "vector");
+    translate_kernel(module, twin, core, b);
+}
+
+/* NULL if it needs a pass that was skipped. */
+static Kernel *lower_kernel(Pool *pool, const LowerJob *job, Module *const *modules,
+                            const Module *home, const Entry *entry)
+{
+    KernelKind kind = kind_of(pool, modules, entry);
+    if (kind == KERNEL_KINDS)
+        return NULL;
+    Builder *b = builder_new(pool, entry->name, job->family);
+    builder_kernel(b)->kind = kind;
+    builder_kernel(b)->auto_sync = true;
+    vec_each (param, &entry->params)
+        builder_param(b, *param);
+    for (CoreKind core = 0; core < CORE_KINDS; core++) {
+        if (kernel_cores(kind, core) == 0)
+            continue;
+        if (!modules[core])
+            return NULL;
+        translate_for(b, modules[core], core, entry);
+    }
+    return builder_finish(b, home->source);
+}
+
+static bool has_kernel(const AscendcUnit *unit, const char *symbol)
+{
+    vec_each (compiled, &unit->kernels)
+        if (strcmp(compiled->symbol, symbol) == 0)
+            return true;
+    return false;
+}
+
+bool lower_kernels(Pool *pool, const LowerJob *job, AscendcUnit *unit)
+{
+    Module *modules[CORE_KINDS] = {0};
+    for (CoreKind core = 0; core < CORE_KINDS; core++)
+        if (job->bitcode[core][0])
+            modules[core] = module_load(pool, job->bitcode[core], job->include_directory);
+    for (CoreKind core = 0; core < CORE_KINDS; core++) {
+        if (!modules[core])
+            continue;
+        vec_each (entry, &modules[core]->entries) {
+            if (has_kernel(unit, entry->symbol))
+                continue;
+            Kernel *kernel = lower_kernel(pool, job, modules, modules[core], entry);
+            if (!kernel)
+                return false;
+            vec_push(pool, &unit->kernels,
+                     (CompiledKernel){.symbol = entry->symbol, .kernel = kernel});
+        }
+    }
+    return true;
+}

@@ -1,0 +1,45 @@
+/* module.h - what clang made of a source file in one pass. */
+#ifndef ASCSIM_FRONTENDS_ASCENDC_MODULE_H
+#define ASCSIM_FRONTENDS_ASCENDC_MODULE_H
+
+#include "frontends/ascendc/lower/ir.h"
+#include "isa/kernel.h"
+
+/* A __global__ function. */
+typedef struct {
+    LLVMValueRef function;
+    const char *symbol, *name;
+    KernelKind kind; /* as its qualifiers say, or KERNEL_KINDS */
+    Vec(Param) params;
+} Entry;
+
+typedef struct {
+    Pool *pool;
+    const char *include_directory; /* of our headers */
+    const char *source;
+    LLVMContextRef context;
+    LLVMModuleRef ir;
+    LLVMTargetDataRef layout;
+    Vec(Entry) entries;
+} Module;
+
+/* Reads and optimises bitcode. The module lasts as long as the pool. */
+Module *module_load(Pool *pool, const char *path, const char *include_directory);
+
+/* NULL if there is none. */
+const Entry *module_entry(const Module *module, const char *symbol);
+
+/* A scope's file: relative to our include directory if it lies there, else as the user named it. */
+typedef struct {
+    const char *path;
+    bool library, tensor_api;
+} Origin;
+Origin module_origin(const Module *module, LLVMMetadataRef scope);
+
+/* signature.c: fills in the entry's parameters from its debug information. */
+void signature_read(const Module *module, Entry *entry);
+
+/* optimize.c */
+void optimize(const Module *module);
+
+#endif

@@ -1,0 +1,200 @@
+/* optimize.c - inlines everything and simplifies, while keeping what the checker reports on: the
+ * user's loops, and each instruction and access to GM or UB with its own line.
+ *
+ * That is why the passes are listed by hand. The standard pipelines would rotate loops, which takes
+ * the first read of a poll out of its loop, and would merge and sink the tails of branches. */
+#include "frontends/ascendc/lower/module.h"
+
+#include <llvm-c/Comdat.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <string.h>
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+#define UNROLL "loop-unroll<O2;no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-max=32>"
+#define SIMPLIFY "sroa,early-cse<memssa>," COMBINE ",simplifycfg," UNROLL ",sroa,gvn<no-pre>,sccp"
+
+/* Instructions are annotated afresh between rounds, as more becomes known about their pointers. */
+static const char *const rounds[] = {
+    "strip-nonlinetable-debuginfo,globaldce,function(lower-expect,sroa,early-cse,simplifycfg),"
+    "always-inline,globaldce,function(sroa,early-cse,simplifycfg,lower-constant-intrinsics)",
+
+    "ipsccp,globalopt,function(" SIMPLIFY "," COMBINE ",simplifycfg),always-inline",
+
+    "globalopt,function(" SIMPLIFY ",jump-threading,simplifycfg),always-inline",
+
+    "globalopt,function(" SIMPLIFY ",reassociate,loop-mssa(licm),dse,adce," COMBINE ",simplifycfg),"
+    "globaldce",
+};
+
+static void run_passes(const Module *module, const char *passes)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef error = LLVMRunPasses(module->ir, passes, NULL, options);
+    LLVMDisposePassBuilderOptions(options);
+    if (!error)
+        return;
+    char *message = LLVMGetErrorMessage(error);
+    const char *cause = pool_string(module->pool, message);
+    LLVMDisposeErrorMessage(message);
+    fail(ASC_UNSUPPORTED, "this version of LLVM is not supported: %s", cause);
+}
+
+static LLVMMetadataRef string_node(const Module *module, const char *text)
+{
+    return LLVMMDStringInContext2(module->context, text, strlen(text));
+}
+
+#define NODE(module, ...)                                                     \
+    LLVMMDNodeInContext2((module)->context, (LLVMMetadataRef[]){__VA_ARGS__}, \
+                         COUNT_OF(((LLVMMetadataRef[]){__VA_ARGS__})))
+
+static unsigned metadata_kind(const Module *module, const char *name)
+{
+    return LLVMGetMDKindIDInContext(module->context, name, (unsigned)strlen(name));
+}
+
+static void attach(const Module *module, LLVMValueRef instruction, const char *kind,
+                   LLVMMetadataRef node)
+{
+    LLVMSetMetadata(instruction, metadata_kind(module, kind),
+                    LLVMMetadataAsValue(module->context, node));
+}
+
+static LLVMAttributeRef attribute(const Module *module, const char *name)
+{
+    return LLVMCreateEnumAttribute(module->context, ir_attribute_kind(name), 0);
+}
+
+static void keep_loops(const Module *module, LLVMValueRef function)
+{
+    each_block (block, function) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+        if (!LLVMGetMetadata(branch, metadata_kind(module, "llvm.loop")))
+            continue;
+        LLVMMetadataRef self = LLVMTemporaryMDNode(module->context, NULL, 0);
+        LLVMMetadataRef rule = NODE(module, string_node(module, "llvm.loop.unroll.disable"));
+        attach(module, branch, "llvm.loop", NODE(module, self, rule));
+        LLVMValueRef loop = LLVMGetMetadata(branch, metadata_kind(module, "llvm.loop"));
+        LLVMMetadataReplaceAllUsesWith(self, LLVMValueAsMetadata(loop));
+    }
+}
+
+static void internalize(LLVMValueRef global)
+{
+    LLVMSetLinkage(global, LLVMInternalLinkage);
+    LLVMSetComdat(global, NULL);
+}
+
+static void prepare_function(const Module *module, LLVMValueRef function)
+{
+    enum { WHOLE = LLVMAttributeFunctionIndex };
+    LLVMRemoveEnumAttributeAtIndex(function, WHOLE, ir_attribute_kind("convergent"));
+    if (ir_is_emit(function))
+        LLVMAddAttributeAtIndex(function, WHOLE, attribute(module, "nomerge"));
+    if (LLVMIsDeclaration(function))
+        return;
+    each_block (block, function)
+        each_instruction (call, block)
+            if (LLVMIsACallInst(call))
+                LLVMRemoveCallSiteEnumAttribute(call, WHOLE, ir_attribute_kind("convergent"));
+    if (!module_origin(module, LLVMGetSubprogram(function)).library)
+        keep_loops(module, function);
+    if (module_entry(module, ir_name(function))) {
+        LLVMSetLinkage(function, LLVMExternalLinkage);
+        return;
+    }
+    internalize(function);
+    if (!LLVMGetEnumAttributeAtIndex(function, WHOLE, ir_attribute_kind("noinline")))
+        LLVMAddAttributeAtIndex(function, WHOLE, attribute(module, "alwaysinline"));
+}
+
+/* Nothing outside the module can reach its functions or variables. */
+static void prepare(const Module *module)
+{
+    each_function (function, module->ir)
+        prepare_function(module, function);
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module->ir); global;
+         global = LLVMGetNextGlobal(global)) {
+        LLVMSetExternallyInitialized(global, false);
+        if (!LLVMIsDeclaration(global) && LLVMGetLinkage(global) != LLVMAppendingLinkage)
+            internalize(global);
+    }
+}
+
+/* As an alias scope, this lets variables stay in registers across instructions and GM accesses. */
+static LLVMMetadataRef private_memory(const Module *module)
+{
+    LLVMMetadataRef domain = NODE(module, string_node(module, "memories"));
+    return NODE(module, NODE(module, string_node(module, "private"), domain));
+}
+
+static void annotate_op(const Module *module, LLVMValueRef instruction, Opcode op)
+{
+    if (op_is_invariant(op)) {
+        LLVMTypeRef word = LLVMTypeOf(instruction);
+        attach(module, instruction, "range",
+               NODE(module, LLVMValueAsMetadata(LLVMConstInt(word, 0, false)),
+                    LLVMValueAsMetadata(LLVMConstInt(word, 1 << INVARIANT_BITS, false))));
+    }
+    if (!LLVMIsACallInst(instruction))
+        return;
+    if (op_is_invariant(op) || ops[op].group == GROUP_ARITHMETIC) {
+        LLVMAddCallSiteAttribute(instruction, LLVMAttributeFunctionIndex,
+                                 attribute(module, "memory")); /* 0 is none */
+        LLVMAddCallSiteAttribute(instruction, LLVMAttributeFunctionIndex,
+                                 attribute(module, "willreturn"));
+    } else if (op != OP_ld && op != OP_st) {
+        attach(module, instruction, "noalias", private_memory(module));
+    }
+}
+
+/* A volatile access stays where it is, and only an atomic one is never merged with another. */
+static void pin(const Module *module, LLVMValueRef access, LLVMTypeRef type)
+{
+    LLVMSetVolatile(access, true);
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    bool is_scalar =
+        kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind && kind != LLVMVectorTypeKind;
+    uint64_t bits = LLVMSizeOfTypeInBits(module->layout, type);
+    if (is_scalar && bits >= 8 && !(bits & (bits - 1)) &&
+        LLVMGetOrdering(access) == LLVMAtomicOrderingNotAtomic)
+        LLVMSetOrdering(access, LLVMAtomicOrderingUnordered);
+}
+
+static void annotate_access(const Module *module, LLVMValueRef access, bool in_kernel)
+{
+    bool is_load = LLVMIsALoadInst(access) != NULL;
+    LLVMValueRef pointer = LLVMGetOperand(access, is_load ? 0 : 1), root = ir_root(pointer);
+    if (ir_is_private(pointer)) {
+        attach(module, access, "alias.scope", private_memory(module));
+        return;
+    }
+    bool is_shared = ir_memory(LLVMTypeOf(root)) != MEM_GM || (in_kernel && LLVMIsAArgument(root));
+    if (is_shared)
+        attach(module, access, "noalias", private_memory(module));
+    if (is_shared || ir_opcode(root) == LLVMIntToPtr)
+        pin(module, access, LLVMTypeOf(is_load ? access : LLVMGetOperand(access, 0)));
+}
+
+static void annotate(const Module *module, LLVMValueRef function)
+{
+    bool in_kernel = module_entry(module, ir_name(function)) != NULL;
+    each_block (block, function)
+        each_instruction (instruction, block) {
+            Opcode op = ir_machine_op(instruction);
+            if (op != OP_COUNT)
+                annotate_op(module, instruction, op);
+            else if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction))
+                annotate_access(module, instruction, in_kernel);
+        }
+}
+
+void optimize(const Module *module)
+{
+    prepare(module);
+    for (size_t i = 0; i < COUNT_OF(rounds); i++) {
+        run_passes(module, rounds[i]);
+        each_function (function, module->ir)
+            annotate(module, function);
+    }
+}

@@ -1,0 +1,22 @@
+/* steps.h - code on its way to the builder, while it may still be rearranged. */
+#ifndef ASCSIM_FRONTENDS_ASCENDC_STEPS_H
+#define ASCSIM_FRONTENDS_ASCENDC_STEPS_H
+
+#include "isa/builder.h"
+
+typedef struct {
+    enum { STEP_INSTRUCTION, STEP_LABEL, STEP_DELETED } kind;
+    Opcode op;
+    DType type, from;
+    uint32_t loc;
+    unsigned flags;
+    unsigned count;
+    Operand *args; /* of a label: itself */
+} Step;
+
+typedef Vec(Step) Steps;
+
+/* Drops unused results, needless moves and needless jumps, and emits the rest. */
+void steps_finish(Pool *pool, Steps *steps, Builder *b);
+
+#endif

@@ -1,0 +1,236 @@
+#include "frontends/ascendc/survey.h"
+
+#include "base/file.h"
+#include "base/map.h"
+#include "frontends/ascendc/lexer.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { ON_AIC = 1 << CORE_AIC, ON_AIV = 1 << CORE_AIV };
+
+/* What a name stands for, itself or as a macro. */
+enum { ROLE_GLOBAL = 1, ROLE_AICORE = 2, ROLE_VECTOR = 4, ROLE_CUBE = 8, ROLE_TYPE = 16 };
+
+typedef struct {
+    const char *path;
+    Bytes original;
+    char *text; /* a copy to respell, which the tokens point into */
+    Tokens tokens;
+} File;
+
+typedef struct {
+    Pool *pool;
+    const AscendcJob *job;
+    Vec(File) files;
+    Map seen;  /* device and inode */
+    Map roles; /* of names */
+    size_t unqualified_kernels, vector_statements;
+    Survey result;
+} Surveyor;
+
+static const char define_prefix[] = "#define ";
+
+/* [aicore] */
+
+static void overwrite(const Token *first, const Token *last, const char *name)
+{
+    char *at = (char *)first->at;
+    memset(at, ' ', (size_t)(last->at + last->len - at));
+    for (size_t i = 0; name[i]; i++)
+        at[i + 1] = name[i];
+}
+
+/* What follows the brackets tells a qualifier from a subscript. The names are in prelude.h. */
+static void respell_brackets(const Tokens *tokens)
+{
+    vec_each (open, tokens) {
+        if (!token_is(open, "[") || !token_among(open + 1, "aicore host"))
+            continue;
+        bool is_pair = token_is(open + 2, ",") && token_among(open + 3, "aicore host");
+        const Token *close = open + (is_pair ? 4 : 2);
+        if (!token_is(close, "]") || close->line != open->line ||
+            (close[1].kind == TOKEN_SYMBOL && !token_among(close + 1, ":: ~")))
+            continue;
+        if (is_pair || token_is(open + 1, "aicore"))
+            overwrite(open, close, is_pair ? "__hostcore" : "__core");
+    }
+}
+
+/* Files */
+
+static void add_text(Surveyor *s, const char *path, Bytes original)
+{
+    File file = {path, original, pool_copy(s->pool, original.at, original.len), {0}};
+    Bytes text = {(const uint8_t *)file.text, original.len};
+    Tokens before = lex(s->pool, text);
+    respell_brackets(&before);
+    pool_release(before.at);
+    file.tokens = lex(s->pool, text);
+    vec_push(s->pool, &s->files, file);
+}
+
+/* Returns whether there is such a file. */
+static bool add_file(Surveyor *s, const char *path)
+{
+    struct stat info;
+    if (stat(path, &info) != 0 || !S_ISREG(info.st_mode) || access(path, R_OK) != 0)
+        return false;
+    uint64_t identity[] = {info.st_dev, info.st_ino};
+    if ((*map_slot(&s->seen, identity, sizeof identity))++ == 0)
+        add_text(s, path, file_read(s->pool, path));
+    return true;
+}
+
+static void follow_include(Surveyor *s, const char *includer, const Token *target)
+{
+    Pool *pool = s->pool;
+    if (target->kind == TOKEN_NAME) { /* a macro, so anything may be included */
+        s->result.cores = ON_AIC | ON_AIV;
+        return;
+    }
+    bool is_quoted = target->at[0] == '"';
+    if (!is_quoted && target->at[0] != '<')
+        return;
+    const char *name = pool_copy(pool, target->at + 1, strcspn(target->at + 1, "\">\n"));
+    if (is_quoted && add_file(s, path_join(pool, path_dirname(pool, includer), name)))
+        return;
+    if (file_exists(format(pool, "%s/include/%s", s->job->home, name))) {
+        s->result.is_ascendc |= !starts_with(name, "acl/");
+        return;
+    }
+    vec_each (directory, &s->job->include_dirs)
+        if (add_file(s, path_join(pool, *directory, name)))
+            return;
+}
+
+static bool opens_directive(const Token *token, const char *name)
+{
+    return token->kind == TOKEN_DIRECTIVE && token_is(token + 1, name);
+}
+
+static void gather_files(Surveyor *s, const char *path)
+{
+    vec_each (define, &s->job->defines) {
+        char *line = format(s->pool, "%s%s", define_prefix, *define);
+        add_text(s, NULL, (Bytes){(const uint8_t *)line, strlen(line)});
+    }
+    size_t first = s->files.len;
+    if (!add_file(s, path)) {
+        file_read(s->pool, path); /* for its message */
+        fail(ASC_BAD_INPUT, "%s is not a regular file", path);
+    }
+    for (size_t i = first; i < s->files.len; i++) {
+        File file = s->files.at[i];
+        vec_each (token, &file.tokens)
+            if (opens_directive(token, "include"))
+                follow_include(s, file.path, token + 2);
+    }
+}
+
+/* Macros */
+
+static unsigned role(const Surveyor *s, const Token *token)
+{
+    const uint64_t *found =
+        token->kind == TOKEN_NAME ? map_find(&s->roles, token->at, token->len) : NULL;
+    return found ? (unsigned)*found : 0;
+}
+
+static bool learn_macro(Surveyor *s, const Token *name)
+{
+    unsigned known = role(s, name), roles = known;
+    for (const Token *token = name + 1; token->kind != TOKEN_END; token++)
+        roles |= role(s, token);
+    if (roles != known)
+        *map_slot(&s->roles, name->at, name->len) = roles;
+    return roles != known;
+}
+
+static void learn_roles(Surveyor *s)
+{
+    static const struct {
+        const char *name;
+        unsigned roles;
+    } keywords[] = {
+        {"__global__", ROLE_GLOBAL}, {"__aicore__", ROLE_AICORE},
+        {"__core", ROLE_AICORE},     {"__vector__", ROLE_VECTOR},
+        {"__cube__", ROLE_CUBE},     {"__mix__", ROLE_CUBE | ROLE_VECTOR},
+        {"void", ROLE_TYPE},
+    };
+    for (size_t i = 0; i < COUNT_OF(keywords); i++)
+        *map_slot(&s->roles, keywords[i].name, strlen(keywords[i].name)) = keywords[i].roles;
+    for (bool learnt = true; learnt;) {
+        learnt = false;
+        vec_each (file, &s->files)
+            vec_each (token, &file->tokens)
+                if (opens_directive(token, "define") && token[2].kind == TOKEN_NAME)
+                    learnt |= learn_macro(s, token + 2);
+    }
+}
+
+/* Kernels */
+
+/* The next of a declaration's specifiers in a direction, past the arguments of one; or NULL. */
+static const Token *next_specifier(const Token *token, int step)
+{
+    static const char with_arguments[] = "__attribute__ __mix__ __schedmode__ __launch_bounds__";
+    bool skips = step > 0 ? token_among(token, with_arguments) : token_is(token - 1, ")");
+    token += step;
+    for (int depth = 0; skips && token->kind != TOKEN_END; token += step) {
+        depth += token_is(token, "(") - token_is(token, ")");
+        skips = depth != 0;
+    }
+    if (step < 0 && token_is(token + 1, "(") && !token_among(token, with_arguments))
+        return NULL;
+    bool is_word = token->kind == TOKEN_NAME || token->kind == TOKEN_LITERAL;
+    return is_word && !token_is(token - 1, "define") ? token : NULL;
+}
+
+static void examine_kernel(Surveyor *s, const Token *global)
+{
+    unsigned roles = role(s, global);
+    for (int step = -1; step <= 1; step += 2)
+        for (const Token *token = global; (token = next_specifier(token, step));) {
+            roles |= role(s, token);
+            if (role(s, token) == ROLE_AICORE)
+                overwrite(token, token, "");
+        }
+    s->result.cores |= (roles & ROLE_CUBE ? ON_AIC : 0) | (roles & ROLE_VECTOR ? ON_AIV : 0);
+    s->unqualified_kernels += !(roles & (ROLE_CUBE | ROLE_VECTOR));
+}
+
+static void examine_token(Surveyor *s, const Token *token)
+{
+    if (role(s, token) & (ROLE_GLOBAL | ROLE_AICORE) || token_is(token, "<<<") ||
+        token_among(token, "__gm__ __hostcore __host_aicore__"))
+        s->result.is_ascendc = true;
+    if (role(s, token) & ROLE_GLOBAL && !token_is(token - 1, "define"))
+        examine_kernel(s, token);
+    else if (token_among(token, "KERNEL_TYPE_AIV_ONLY KERNEL_TYPE_MIX_AIV_1_0"))
+        s->vector_statements++;
+    else if (token_is(token, "main") && token_is(token + 1, "("))
+        s->result.mentions_main = true;
+}
+
+Survey survey_source(Pool *pool, const AscendcJob *job, const char *path)
+{
+    Surveyor s = {.pool = pool, .job = job, .seen.pool = pool, .roles.pool = pool};
+    gather_files(&s, path);
+    learn_roles(&s);
+    vec_each (file, &s.files) {
+        vec_each (token, &file->tokens)
+            if (token->kind != TOKEN_END)
+                examine_token(&s, token);
+        Bytes text = {(const uint8_t *)file->text, file->original.len};
+        if (!file->path)
+            vec_push(pool, &s.result.defines, file->text + strlen(define_prefix));
+        else if (memcmp(text.at, file->original.at, text.len) != 0)
+            vec_push(pool, &s.result.files, (Respelling){file->path, file->original, text});
+    }
+    if (s.unqualified_kernels > 0)
+        s.result.cores |= s.unqualified_kernels > s.vector_statements ? ON_AIC | ON_AIV : ON_AIV;
+    s.result.is_ascendc |= s.result.cores || ends_with(path, ".asc") || ends_with(path, ".cce");
+    return s.result;
+}

@@ -1,0 +1,29 @@
+/* survey.h - a look at a source file and the user's headers before clang sees them.
+ *
+ * Clang cannot parse `[aicore]`, and refuses __aicore__ on a kernel. No macro can mend either, so
+ * clang is given copies of the files with those tokens respelled in place. Nothing moves, and the
+ * copies go by the names of the originals, so lines and columns stay the user's own.
+ *
+ * The survey also guesses which passes are needed. It follows every #include and #define, whatever
+ * condition they stand under. */
+#ifndef ASCSIM_FRONTENDS_ASCENDC_SURVEY_H
+#define ASCSIM_FRONTENDS_ASCENDC_SURVEY_H
+
+#include "frontends/ascendc/ascendc.h"
+
+typedef struct {
+    const char *path;
+    Bytes original, respelled;
+} Respelling;
+
+typedef struct {
+    Vec(Respelling) files; /* those that changed */
+    Strings defines;       /* the job's, respelled */
+    unsigned cores;        /* a bit for each CoreKind that kernels seem to run on */
+    bool is_ascendc;       /* and not plain C++ */
+    bool mentions_main;
+} Survey;
+
+Survey survey_source(Pool *pool, const AscendcJob *job, const char *path);
+
+#endif
