@@ -17,7 +17,8 @@ typedef enum {
 enum { SPAN_DIMS = 3, NO_OPERAND = 0xff };
 
 /* Runs of `length` bytes at start + i * stride[0] + j * stride[1] + k * stride[2].
- * A span is never empty, an unused dimension has count 1, and runs that touch are one run. */
+ * A span is never empty, an unused dimension has count 1, and strides rise. Neighbouring runs that
+ * touch are one run, but dimensions that interleave unevenly may still name a byte twice. */
 typedef struct {
     int64_t start;
     uint64_t length;

@@ -67,7 +67,7 @@
 #define FORM_Bias(F) DST_SRC(F) \
     FIELD(F, convert,   0, 1,     0,        "f16 to f32") \
     FIELD(F, n_burst,   0, 4095,  1,        "bursts") \
-    FIELD(F, len_burst, 0, 65535, REQUIRED, "64 bytes") \
+    FIELD(F, len_burst, 0, 65535, REQUIRED, "64 bytes of the source") \
     FIELD(F, src_gap,   0, 65535, 0,        "blocks") \
     FIELD(F, dst_gap,   0, 65535, 0,        "64 bytes")
 

@@ -1,0 +1,117 @@
+/* footprint.c - the dispatch to each kind of instruction, and the coalescing of spans. */
+#include "isa/footprint_parts.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static FootprintOf *const handlers[OP_COUNT] = {
+#define PIPE_OP(name, pipe, cores, form, memories, types, effect, description) \
+    [OP_##name] = footprint_##effect,
+#include "isa/pipe_ops.def"
+};
+
+void footprint_of(Footprint *footprint, const Task *task, const Memories *memories)
+{
+    footprint->spans.len = 0;
+    footprint->illegal[0] = '\0';
+    handlers[task->op](footprint, task, memories);
+}
+
+bool footprint_depends_on_data(const Task *task)
+{
+    return task->op == OP_vsel && task->args.VecSelect.mode == SELECT_TENSOR;
+}
+
+void footprint_forbid(Footprint *footprint, const char *format, ...)
+{
+    if (footprint->illegal[0] != '\0')
+        return;
+    va_list args;
+    va_start(args, format);
+    vsnprintf(footprint->illegal, sizeof footprint->illegal, format, args);
+    va_end(args);
+}
+
+Span operand_span(const Task *task, unsigned operand, Access access, uint64_t length)
+{
+    static const uint16_t alignments[MEM_COUNT] = {
+        [MEM_GM] = 1,        [MEM_UB] = BLOCK,    [MEM_L1] = BLOCK, [MEM_L0A] = FRACTAL,
+        [MEM_L0B] = FRACTAL, [MEM_L0C] = L0C_ROW, [MEM_BT] = 64,    [MEM_FB] = 128};
+    /* Only mad's bias, its last address, comes after operands of another kind. */
+    Memory memory = ops[task->op].memories[MIN(operand, MAX_ADDRESSES - 1)];
+    return (Span){.start = (int64_t)task->args.at[operand],
+                  .length = length,
+                  .memory = memory,
+                  .access = access,
+                  .operand = operand,
+                  .alignment = alignments[memory]};
+}
+
+typedef struct {
+    uint64_t count, stride;
+} Dim;
+
+/* The dimensions that reach new bytes, by rising stride. Returns how many there are. */
+static unsigned sorted_dims(Dim dims[SPAN_DIMS], const Span *span)
+{
+    unsigned used = 0;
+    for (unsigned d = 0; d < SPAN_DIMS; d++) {
+        if (span->count[d] <= 1 || span->stride[d] == 0)
+            continue;
+        unsigned at = used++;
+        for (; at > 0 && dims[at - 1].stride > span->stride[d]; at--)
+            dims[at] = dims[at - 1];
+        dims[at] = (Dim){span->count[d], span->stride[d]};
+    }
+    return used;
+}
+
+/* Folds a dimension into one of the span's first `kept` if it only continues that one. */
+static bool extend_dim(Span *span, unsigned kept, Dim dim)
+{
+    for (unsigned d = 0; d < kept; d++) {
+        uint64_t steps = dim.stride / span->stride[d];
+        uint64_t count = span->count[d] + (dim.count - 1) * steps;
+        if (dim.stride % span->stride[d] == 0 && steps <= span->count[d] && count <= UINT32_MAX) {
+            span->count[d] = count;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void coalesce(Span *span)
+{
+    Dim dims[SPAN_DIMS];
+    unsigned used = sorted_dims(dims, span), kept = 0;
+    for (unsigned d = 0; d < SPAN_DIMS; d++) {
+        span->count[d] = 1;
+        span->stride[d] = 0;
+    }
+    for (unsigned d = 0; d < used; d++) {
+        if (dims[d].stride <= span->length) {
+            span->length += (dims[d].count - 1) * dims[d].stride;
+        } else if (!extend_dim(span, kept, dims[d])) {
+            span->count[kept] = dims[d].count;
+            span->stride[kept++] = dims[d].stride;
+        }
+    }
+}
+
+/* Joins two single runs of one operand if the second begins within or right after the first. */
+static bool extend_run(Span *run, const Span *next)
+{
+    if (run->operand != next->operand || run->memory != next->memory ||
+        run->access != next->access || run->count[0] > 1 || next->count[0] > 1 ||
+        next->start < run->start || next->start > span_end(run))
+        return false;
+    run->length = MAX(run->length, (uint64_t)(span_end(next) - run->start));
+    return true;
+}
+
+void footprint_add(Footprint *footprint, Span *span)
+{
+    coalesce(span);
+    if (footprint->spans.len == 0 || !extend_run(vec_last(&footprint->spans), span))
+        vec_push(footprint->pool, &footprint->spans, *span);
+}

@@ -1,0 +1,10 @@
+/* convert.h - the conversions too rare or too wide for vector lanes. */
+#ifndef ASCSIM_PIPES_CONVERT_H
+#define ASCSIM_PIPES_CONVERT_H
+
+#include "pipes/simd.h"
+
+/* Any conversion but f32 to f32. Of two s4 elements, the first is in the low half of their byte. */
+void convert_one_by_one(const Conversion *how, uint8_t *dst, const uint8_t *src, size_t count);
+
+#endif

@@ -1,0 +1,140 @@
+/* fixpipe.c - writing L0C out. Sixteen rows at a time are converted fractal by fractal and then
+ * written row by row, so that both sides go through the host's memory in order. */
+#include "pipes/job.h"
+#include "pipes/shadow.h"
+
+#include <string.h>
+
+typedef struct {
+    const Job *job;
+    const FixpipeArgs *args;
+    Drain drain;
+    Quantisation quantisation;
+} Fixpipe;
+
+/* A quantisation word. Only the top 10 bits of the scale's fraction count. */
+static void decode_word(Quantisation *how, size_t column, uint64_t word)
+{
+    uint32_t scale = (uint32_t)word & ~(uint32_t)low_bits(13);
+    memcpy(&how->scale[column], &scale, sizeof scale);
+    how->shift[column] = bit_field(word, 36, 1) ? (int32_t)bit_field(word, 32, 4) + 1 : 0;
+    how->offset[column] = (int32_t)sign_extend(word >> 37, 9);
+    how->least[column] = bit_field(word, 46, 1) ? INT8_MIN : 0;
+}
+
+/* The words of the 16 columns from `first`, or their shadow. */
+static void read_words(const Fixpipe *fixpipe, size_t first, uint64_t words[FRACTAL_ROWS])
+{
+    const Drain *drain = &fixpipe->drain;
+    memset(words, 0, FRACTAL_ROWS * sizeof *words);
+    if (drain->table >= 0)
+        memcpy(words, job_at(fixpipe->job, MEM_FB, drain->table + (int64_t)(first * sizeof *words)),
+               MIN(drain->columns - first, FRACTAL_ROWS) * sizeof *words);
+}
+
+static void convert_undefined(const Fixpipe *fixpipe, uint8_t *dst, const uint8_t *src,
+                              size_t first, size_t count)
+{
+    unsigned bits = 8 * fixpipe->drain.size;
+    uint64_t words[FRACTAL_ROWS];
+    read_words(fixpipe, first, words);
+    shadow_combine(dst, bits, &(Shadow){src, 32}, 1, count);
+    for (size_t column = 0; column < FRACTAL_ROWS; column++)
+        for (size_t at = column; words[column] != 0 && at < count; at += FRACTAL_ROWS)
+            shadow_set(dst, bits, at, true);
+}
+
+static void quantise(Fixpipe *fixpipe, uint8_t *dst, const uint8_t *src, size_t first, size_t count)
+{
+    if (fixpipe->drain.table >= 0) {
+        uint64_t words[FRACTAL_ROWS];
+        read_words(fixpipe, first, words);
+        for (size_t column = 0; column < FRACTAL_ROWS; column++)
+            decode_word(&fixpipe->quantisation, column, words[column]);
+    }
+    fixpipe->job->simd->quantise(&fixpipe->quantisation, dst, src, count);
+}
+
+static void cast(const Fixpipe *fixpipe, uint8_t *dst, const uint8_t *src, size_t count)
+{
+    const Job *job = fixpipe->job;
+    DType to = job->task->type, from = job->task->from;
+    uint8_t positive[L0C_FRACTAL];
+    if (fixpipe->args->relu) {
+        job->simd->map(&(Arithmetic){OP_vrelu, from, from, .saturate = false}, positive, src, NULL,
+                       count);
+        src = positive;
+    }
+    if (to == from)
+        memcpy(dst, src, count * fixpipe->drain.size);
+    else
+        job->simd->convert(&(Conversion){to, from, ROUND_RINT, job_saturates(job)}, dst, src,
+                           count);
+}
+
+/* Up to 16 rows of the 16 columns from `first`. */
+static void convert_fractal(Fixpipe *fixpipe, uint8_t *dst, const uint8_t *src, size_t first,
+                            size_t rows)
+{
+    size_t count = rows * FRACTAL_ROWS;
+    if (fixpipe->job->shadow)
+        convert_undefined(fixpipe, dst, src, first, count);
+    else if (fixpipe->args->quant > QUANT_F322BF16)
+        quantise(fixpipe, dst, src, first, count);
+    else
+        cast(fixpipe, dst, src, count);
+}
+
+/* Joins one row of converted fractals, which lie L0C_FRACTAL bytes apart. */
+static void join_row(uint8_t *row, const uint8_t *fractals, size_t groups, size_t size)
+{
+    for (size_t group = 0; group < groups; group++, fractals += L0C_FRACTAL)
+        for (size_t i = 0; i < size; i++, row += FRACTAL_ROWS)
+            memcpy(row, fractals + i * FRACTAL_ROWS, FRACTAL_ROWS);
+}
+
+static void write_row(const Fixpipe *fixpipe, int64_t dst, size_t index, const uint8_t *row)
+{
+    const Drain *drain = &fixpipe->drain;
+    for (uint32_t first = 0; first < drain->columns; first += drain->width) {
+        uint32_t columns = MIN(drain->columns - first, drain->width);
+        job_write(fixpipe->job, dst + (int64_t)(index * drain_row_stride(drain, columns)),
+                  row + first * drain->size, columns * drain->size);
+        dst += (int64_t)drain->dst_strip;
+    }
+}
+
+static void drain_matrix(Fixpipe *fixpipe, int64_t dst, const uint8_t *src)
+{
+    const Drain *drain = &fixpipe->drain;
+    size_t groups = ceil_div(drain->columns, FRACTAL_ROWS);
+    uint8_t *fractals = job_scratch(fixpipe->job, SCRATCH_PACKED, groups * L0C_FRACTAL);
+    uint8_t *row = job_scratch(fixpipe->job, SCRATCH_A, groups * L0C_ROW);
+    for (size_t top = 0; top < drain->rows; top += FRACTAL_ROWS) {
+        size_t rows = MIN(drain->rows - top, FRACTAL_ROWS);
+        for (size_t group = 0; group < groups; group++)
+            convert_fractal(fixpipe, fractals + group * L0C_FRACTAL,
+                            src + group * drain->src_group + top * L0C_ROW, group * FRACTAL_ROWS,
+                            rows);
+        for (size_t i = 0; i < rows; i++) {
+            join_row(row, fractals + i * FRACTAL_ROWS * drain->size, groups, drain->size);
+            write_row(fixpipe, dst, top + i, row);
+        }
+    }
+}
+
+void run_fixpipe(const Job *job)
+{
+    const Task *task = job->task;
+    const FixpipeArgs *args = &task->args.Fixpipe;
+    Fixpipe fixpipe = {job,
+                       args,
+                       drain_of(task),
+                       {task->type, task->from, args->relu, .saturate = job_saturates(job)}};
+    for (size_t column = 0; column < FRACTAL_ROWS; column++)
+        decode_word(&fixpipe.quantisation, column, task->modes.quant_pre);
+    const Drain *drain = &fixpipe.drain;
+    for (size_t i = 0; i < drain->matrices; i++)
+        drain_matrix(&fixpipe, (int64_t)(args->dst + i * drain->dst_matrix),
+                     job_src(job, (int64_t)(args->src + i * drain->src_matrix)));
+}
