@@ -246,8 +246,20 @@ static void translate_block(Translator *t, LLVMBasicBlockRef block)
 
 /* Functions */
 
-/* A block is translated after one that leads to it, and so after all that dominate it; but the
- * blocks are laid out in LLVM's order, which follows the source. */
+/* In LLVM's order, which follows the source; blocks that end in a fault are kept apart. */
+static void lay_out(Translator *t, Function *function, const Map *code, bool faults)
+{
+    each_block (block, function->ir) {
+        const uint64_t *slot = map_find(code, &block, sizeof block);
+        bool is_fault = LLVMIsAUnreachableInst(LLVMGetBasicBlockTerminator(block)) &&
+                        block != LLVMGetEntryBasicBlock(function->ir);
+        if (slot && is_fault == faults)
+            vec_each (step, (const Steps *)(uintptr_t)*slot)
+                vec_push(t->pool, &function->steps, *step);
+    }
+}
+
+/* A block is translated after one that leads to it, and so after all that dominate it. */
 static void translate_body(Translator *t, Function *function)
 {
     Map code = {.pool = t->pool}; /* from block to Steps */
@@ -265,12 +277,8 @@ static void translate_body(Translator *t, Function *function)
         for (unsigned i = LLVMGetNumSuccessors(last); i-- > 0;)
             vec_push(t->pool, &pending, LLVMGetSuccessor(last, i));
     }
-    each_block (block, function->ir) {
-        const uint64_t *slot = map_find(&code, &block, sizeof block);
-        if (slot)
-            vec_each (step, (const Steps *)(uintptr_t)*slot)
-                vec_push(t->pool, &function->steps, *step);
-    }
+    lay_out(t, function, &code, false);
+    lay_out(t, function, &code, true);
 }
 
 static Value receive_argument(Translator *t, Function *function, unsigned index)
@@ -338,7 +346,7 @@ void translate_kernel(const Module *module, const Entry *entry, CoreKind core, B
     Pool *pool = pool_new(module->pool);
     Translator t = {.pool = pool, .module = module, .core = core, .b = b};
     t.places = places_new(pool, module, b);
-    t.values.pool = t.labels.pool = t.addresses.pool = t.widths.pool = pool;
+    t.values.pool = t.labels.pool = t.addresses.pool = t.widths.pool = t.cuts.pool = pool;
     builder_begin(b, core);
     translated(&t, entry->function);
 

@@ -4,19 +4,33 @@
 #include <inttypes.h>
 #include <string.h>
 
-void emit_step(Translator *t, Opcode op, DType type, DType from, const Operand *args, size_t count)
-{
-    Operand *copy = count ? pool_copy(t->pool, args, count * sizeof *args) : NULL;
-    vec_push(t->pool, t->out,
-             (Step){STEP_INSTRUCTION, op, type, from, t->loc, t->flags, (unsigned)count, copy});
-}
-
 static unsigned known_width(const Translator *t, Operand a)
 {
     if (a.kind == OPERAND_CONSTANT)
         return a.value ? 64 - (unsigned)__builtin_clzll(a.value) : 0;
     const uint64_t *width = map_find(&t->widths, &a.value, sizeof a.value);
     return width ? (unsigned)*width : 64;
+}
+
+/* Integer instructions read only as many bits as their type has, so they need no cut first. */
+static Operand uncut(const Translator *t, Operand a, DType type)
+{
+    const uint64_t *whole =
+        a.kind == OPERAND_REGISTER ? map_find(&t->cuts, &a.value, sizeof a.value) : NULL;
+    if (!whole || dtype_is_float(type) || dtypes[type].bits > known_width(t, a))
+        return a;
+    return (Operand){OPERAND_REGISTER, *whole};
+}
+
+void emit_step(Translator *t, Opcode op, DType type, DType from, const Operand *args, size_t count)
+{
+    Operand *copy = NEW_ARRAY(t->pool, Operand, count);
+    bool is_scalar = ops[op].group <= GROUP_MEMORY && op != OP_shl && op != OP_shr;
+    for (size_t i = 0; i < count; i++)
+        copy[i] = is_scalar && ops[op].form->args[i].kind == ARG_TYPED ? uncut(t, args[i], type)
+                                                                       : args[i];
+    vec_push(t->pool, t->out,
+             (Step){STEP_INSTRUCTION, op, type, from, t->loc, t->flags, (unsigned)count, copy});
 }
 
 static unsigned result_width(const Translator *t, Opcode op, DType type, const Operand *args)
@@ -122,7 +136,12 @@ Operand word_op(Translator *t, Opcode op, Operand a, Operand b)
 
 Operand cut(Translator *t, Operand a, unsigned bits)
 {
-    return known_width(t, a) <= bits ? a : word_op(t, OP_and, a, constant(low_bits(bits)));
+    if (known_width(t, a) <= bits)
+        return a;
+    Operand low = word_op(t, OP_and, a, constant(low_bits(bits)));
+    if (low.kind == OPERAND_REGISTER)
+        *map_slot(&t->cuts, &low.value, sizeof low.value) = a.value;
+    return low;
 }
 
 Operand convert(Translator *t, DType to, DType from, Operand a, Rounding rounding)

@@ -128,6 +128,11 @@ static LLVMMetadataRef private_memory(const Module *module)
     return NODE(module, NODE(module, string_node(module, "private"), domain));
 }
 
+static void mark_call(const Module *module, LLVMValueRef call, const char *name)
+{
+    LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex, attribute(module, name));
+}
+
 static void annotate_op(const Module *module, LLVMValueRef instruction, Opcode op)
 {
     if (op_is_invariant(op)) {
@@ -139,10 +144,10 @@ static void annotate_op(const Module *module, LLVMValueRef instruction, Opcode o
     if (!LLVMIsACallInst(instruction))
         return;
     if (op_is_invariant(op) || ops[op].group == GROUP_ARITHMETIC) {
-        LLVMAddCallSiteAttribute(instruction, LLVMAttributeFunctionIndex,
-                                 attribute(module, "memory")); /* 0 is none */
-        LLVMAddCallSiteAttribute(instruction, LLVMAttributeFunctionIndex,
-                                 attribute(module, "willreturn"));
+        mark_call(module, instruction, "memory"); /* with the value 0, which is none */
+        mark_call(module, instruction, "willreturn");
+    } else if (op == OP_trap || op == OP_unsupported) {
+        mark_call(module, instruction, "noreturn");
     } else if (op != OP_ld && op != OP_st) {
         attach(module, instruction, "noalias", private_memory(module));
     }

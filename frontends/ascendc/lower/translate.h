@@ -42,6 +42,7 @@ typedef struct {
     Places *places;
     Map values, labels, addresses; /* of LLVM's values, blocks, and globals or functions */
     Map widths;                    /* of registers whose upper bits are known to be zero */
+    Map cuts;                      /* of registers made by cut(), the register that was cut */
     Vec(Function *) functions;     /* the kernel first */
     Function *function;
     Steps *out;
