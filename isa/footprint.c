@@ -3,6 +3,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 static FootprintOf *const handlers[OP_COUNT] = {
 #define PIPE_OP(name, pipe, cores, form, memories, types, effect, description) \
@@ -98,20 +99,23 @@ static void coalesce(Span *span)
     }
 }
 
-/* Joins two single runs of one operand if the second begins within or right after the first. */
-static bool extend_run(Span *run, const Span *next)
+/* Joins a span to one of the same operand and shape whose runs it continues. */
+static bool extend_runs(Span *span, const Span *next)
 {
-    if (run->operand != next->operand || run->memory != next->memory ||
-        run->access != next->access || run->count[0] > 1 || next->count[0] > 1 ||
-        next->start < run->start || next->start > span_end(run))
+    if (span->operand != next->operand || span->memory != next->memory ||
+        span->access != next->access || next->start < span->start ||
+        next->start > span->start + (int64_t)span->length ||
+        memcmp(span->count, next->count, sizeof span->count) != 0 ||
+        memcmp(span->stride, next->stride, sizeof span->stride) != 0)
         return false;
-    run->length = MAX(run->length, (uint64_t)(span_end(next) - run->start));
+    span->length = MAX(span->length, (uint64_t)(next->start - span->start) + next->length);
+    coalesce(span);
     return true;
 }
 
 void footprint_add(Footprint *footprint, Span *span)
 {
     coalesce(span);
-    if (footprint->spans.len == 0 || !extend_run(vec_last(&footprint->spans), span))
+    if (footprint->spans.len == 0 || !extend_runs(vec_last(&footprint->spans), span))
         vec_push(footprint->pool, &footprint->spans, *span);
 }

@@ -31,9 +31,10 @@ INLINE Floats multiply_add(Floats a, Floats b, Floats c, bool exact)
 {
     if (exact)
         return a * b + c;
+    Floats x = a, y = b, sums = c;
     for (int i = 0; i < LANES; i++)
-        c[i] = fmaf(a[i], b[i], c[i]);
-    return c;
+        sums[i] = fmaf(x[i], y[i], sums[i]);
+    return sums;
 }
 
 INLINE Floats square_root(Floats values)

@@ -1,0 +1,188 @@
+/* mad and fixpipe against loops written from the vendor's layouts and formulas. */
+#include "tests/support/arithmetic.h"
+
+#include <float.h>
+
+/* 11 fraction bits, by comparing the two neighbours. */
+static double as_hf32(double value, bool ties_to_zero)
+{
+    if (!isfinite(value) || value == 0)
+        return value;
+    double step = ldexp(1, MAX(ilogb(value), -126) - 11), steps = fabs(value) / step;
+    double nearest = ties_to_zero ? ceil(steps - 0.5) : nearbyint(steps);
+    return rounded_to(DT_F32, copysign(nearest * step, value), false);
+}
+
+static double mad_input(const Rig *rig, const Task *task, Memory memory, uint64_t offset)
+{
+    double value = value_at(rig, memory, offset, task->from);
+    if (task->from == DT_F32 && modes_flag(&task->modes, CTRL_HF32))
+        return as_hf32(value, modes_flag(&task->modes, CTRL_HF32_ROUNDING));
+    return value;
+}
+
+static uint64_t mad_element(const Rig *rig, const Task *task, uint64_t m, uint64_t n, double sum)
+{
+    const MadArgs *a = &task->args.Mad;
+    uint64_t s = dtype_size(task->from), c0 = 32 / s, n1 = ceil_div(a->n, 16);
+    uint64_t k1 = round_up(a->k, a->k_align && s == 4 ? 16 : c0) / c0;
+    for (uint64_t k = 0; k < a->k; k++) {
+        uint64_t in_a =
+            a->m == 1 ? s * k : 512 * (m / 16 * k1 + k / c0) + 32 * (m % 16) + s * (k % c0);
+        uint64_t in_b = 512 * (k / c0 * n1 + n / 16) + 32 * (n % 16) + s * (k % c0);
+        double x = mad_input(rig, task, MEM_L0A, a->a + in_a);
+        double y = mad_input(rig, task, MEM_L0B, a->b + in_b);
+        sum = task->type == DT_S32 ? sum + x * y : fmaf((float)x, (float)y, (float)sum);
+    }
+    if (saturates(task) && !isfinite(sum))
+        sum = isnan(sum) ? 0 : copysign(FLT_MAX, sum);
+    return number_from_double(task->type, sum, ROUND_RINT);
+}
+
+static void mad(Rig *rig, const Task *task)
+{
+    const MadArgs *a = &task->args.Mad;
+    uint64_t m1 = ceil_div(a->m, 16);
+    for (uint64_t m = 0; m < 16 * m1; m++)
+        for (uint64_t n = 0; n < round_up(a->n, 16); n++) {
+            uint64_t c = a->c + 1024 * (n / 16 * m1 + m / 16) + 64 * (m % 16) + 4 * (n % 16);
+            if (m >= a->m || n >= a->n) {
+                rig_put(rig, MEM_L0C, c, 4, 0);
+                continue;
+            }
+            double start = a->init       ? 0
+                           : a->use_bias ? value_at(rig, MEM_BT, a->bias + 4 * n, task->type)
+                                         : value_at(rig, MEM_L0C, c, task->type);
+            rig_put(rig, MEM_L0C, c, 4, mad_element(rig, task, m, n, start));
+        }
+}
+
+TEST(mad_matches_the_fractal_layouts)
+{
+    check_against(mad, OP_mad, 1000);
+}
+
+static void check_large_mad(Rig *actual, const char *text)
+{
+    Task task = task_of(text);
+    Rig expected = rig_new(actual->size);
+    rig_copy(&expected, actual);
+    mad(&expected, &task);
+    effect_apply(workspace_new(pool), &task, &actual->memories);
+    assert_rigs_equal(actual, &expected, &task);
+}
+
+TEST(mad_is_right_when_it_fills_l0c)
+{
+    Rig rig = rig_new(KIB(128));
+    for (size_t at = 0; at < KIB(32); at += 2)
+        for (Memory memory = MEM_L0A; memory <= MEM_L0B; memory++)
+            rig_put(&rig, memory, at, 2, random_bits() & 0xbfff);
+    check_large_mad(&rig, "mad.f32.f16 m=128 k=64 n=256");
+}
+
+/* The sums pass 2^24, beyond which f32 would round them, and some pass the range of s32. */
+TEST(an_integer_mad_is_exact_and_then_saturates)
+{
+    Rig rig = rig_new(KIB(64));
+    for (size_t at = 0; at < KIB(64); at++)
+        for (Memory memory = MEM_L0A; memory <= MEM_L0B; memory++)
+            rig_put(&rig, memory, at, 1, 120 + random_below(8));
+    rig_put(&rig, MEM_L0C, 0, 4, INT32_MAX - 5);
+    check_large_mad(&rig, "mad.s32.s8 m=16 k=4095 n=16");
+    ck_assert_uint_eq(rig_get(&rig, MEM_L0C, 0, 4), INT32_MAX);
+    ck_assert_uint_gt(rig_get(&rig, MEM_L0C, 4, 4), 1 << 25);
+}
+
+static uint64_t quantised(const Task *task, double value, uint64_t word)
+{
+    if (task->from == DT_S32 && bit_field(word, 36, 1))
+        value = fmax(fmin(floor(ldexp(value, -1 - (int)bit_field(word, 32, 4))), 32767), -32768);
+    value = rounded_to(DT_F32, value, false) * number_to_double(DT_F32, word & 0xffffe000);
+    value = rounded_to(DT_F32, value, false);
+    if (task->type == DT_F16)
+        return float_bits(DT_F16, value, saturates(task));
+    double whole = isnan(value) ? 0 : nearbyint(fmax(fmin(value, 255), -256));
+    return number_from_double(bit_field(word, 46, 1) ? DT_S8 : DT_U8,
+                              whole + (double)sign_extend(word >> 37, 9), ROUND_RINT);
+}
+
+static uint64_t drained(const Rig *rig, const Task *task, uint64_t bits, uint64_t column)
+{
+    const FixpipeArgs *a = &task->args.Fixpipe;
+    int length;
+    const char *mode = word_at(QUANT_WORDS, a->quant, &length);
+    double value = number_to_double(task->from, bits);
+    if (a->relu)
+        value = maximum(value, 0);
+    if (starts_with(mode, "none"))
+        return a->relu ? float_bits(task->type, value, false) : bits;
+    if (starts_with(mode, "f322"))
+        return float_bits(task->type, value, saturates(task));
+    uint64_t table = 128 * bit_field(task->modes.fpc, 8, 8);
+    return quantised(task, value,
+                     mode[0] == 'v' ? rig_get(rig, MEM_FB, table + 8 * column, 8)
+                                    : task->modes.quant_pre);
+}
+
+static void drain_row(const Rig *rig, const Task *task, uint64_t src, uint64_t columns,
+                      uint8_t *row)
+{
+    uint64_t s = dtype_size(task->type);
+    for (uint64_t n = 0; n < columns; n++) {
+        uint64_t at = src + 64 * (n / 16) * task->args.Fixpipe.src_stride + 4 * (n % 16);
+        memcpy(row + s * n, &(uint64_t){drained(rig, task, rig_get(rig, MEM_L0C, at, 4), n)}, s);
+    }
+}
+
+static void fixpipe_nd(Rig *rig, const Task *task)
+{
+    const FixpipeArgs *a = &task->args.Fixpipe;
+    uint64_t s = dtype_size(task->type), para = task->modes.nd_para;
+    uint8_t row[4096 * 4];
+    for (uint64_t i = 0; i < bit_field(para, 0, 16); i++)
+        for (uint64_t m = 0; m < a->m; m++) {
+            drain_row(rig, task, a->src + 1024 * i * bit_field(para, 16, 16) + 64 * m, a->n, row);
+            reference_write(rig, task,
+                            a->dst + s * (i * bit_field(para, 32, 16) + m * a->dst_stride), row,
+                            s * a->n);
+        }
+}
+
+static void fixpipe_nz(Rig *rig, const Task *task)
+{
+    const FixpipeArgs *a = &task->args.Fixpipe;
+    uint64_t s = dtype_size(task->type), columns = round_up(a->n, a->channel_split ? 8 : 16);
+    uint64_t c0 = a->channel_split ? 8 : s == 1 ? 32 : 16;
+    uint8_t row[4096 * 4];
+    for (uint64_t m = 0; m < a->m; m++) {
+        drain_row(rig, task, a->src + 64 * m, columns, row);
+        for (uint64_t n = 0; n < columns; n += c0) {
+            uint64_t width = MIN(c0, columns - n); /* an odd last 8-bit fractal is not merged */
+            reference_write(rig, task, a->dst + 32 * a->dst_stride * (n / c0) + s * width * m,
+                            row + s * n, s * width);
+        }
+    }
+}
+
+static void fixpipe(Rig *rig, const Task *task)
+{
+    if (task->args.Fixpipe.nz2nd && task->op == OP_copy_matrix_cc_to_gm)
+        fixpipe_nd(rig, task);
+    else
+        fixpipe_nz(rig, task);
+}
+
+TEST(fixpipe_matches_its_formulas)
+{
+    check_against(fixpipe, OP_copy_matrix_cc_to_gm, 2000);
+    check_against(fixpipe, OP_copy_matrix_cc_to_cbuf, 500);
+}
+
+void test_cases(TCase *cases)
+{
+    tcase_add_test(cases, mad_matches_the_fractal_layouts);
+    tcase_add_test(cases, mad_is_right_when_it_fills_l0c);
+    tcase_add_test(cases, an_integer_mad_is_exact_and_then_saturates);
+    tcase_add_test(cases, fixpipe_matches_its_formulas);
+}
