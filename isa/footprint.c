@@ -33,19 +33,18 @@ void footprint_forbid(Footprint *footprint, const char *format, ...)
     va_end(args);
 }
 
-Span operand_span(const Task *task, unsigned operand, Access access, uint64_t length)
+Span *add_operand_run(Footprint *footprint, const Task *task, unsigned operand, Access access,
+                      uint64_t length)
 {
     static const uint16_t alignments[MEM_COUNT] = {
         [MEM_GM] = 1,        [MEM_UB] = BLOCK,    [MEM_L1] = BLOCK, [MEM_L0A] = FRACTAL,
         [MEM_L0B] = FRACTAL, [MEM_L0C] = L0C_ROW, [MEM_BT] = 64,    [MEM_FB] = 128};
     /* Only mad's bias, its last address, comes after operands of another kind. */
     Memory memory = ops[task->op].memories[MIN(operand, MAX_ADDRESSES - 1)];
-    return (Span){.start = (int64_t)task->args.at[operand],
-                  .length = length,
-                  .memory = memory,
-                  .access = access,
-                  .operand = operand,
-                  .alignment = alignments[memory]};
+    Span *span = add_run(footprint, access, memory, (int64_t)task->args.at[operand], length);
+    span->operand = operand;
+    span->alignment = alignments[memory];
+    return span;
 }
 
 typedef struct {
@@ -113,9 +112,10 @@ static bool extend_runs(Span *span, const Span *next)
     return true;
 }
 
-void footprint_add(Footprint *footprint, Span *span)
+void footprint_coalesce(Footprint *footprint)
 {
+    Span *span = vec_last(&footprint->spans);
     coalesce(span);
-    if (footprint->spans.len == 0 || !extend_runs(vec_last(&footprint->spans), span))
-        vec_push(footprint->pool, &footprint->spans, *span);
+    if (footprint->spans.len > 1 && extend_runs(span - 1, span))
+        footprint->spans.len--;
 }

@@ -5,24 +5,18 @@
 
 enum { DST, SRC };
 
-static Span side_span(const Task *task, unsigned operand, const Side *side, uint32_t count)
-{
-    Span span =
-        operand_span(task, operand, operand == DST ? ACCESS_WRITE : ACCESS_READ, side->length);
-    span.start = side->stride < 0 ? burst_start(side, count - 1) : side->start;
-    if (count > 1)
-        span_repeat(&span, 0, count, side->stride < 0 ? -side->stride : side->stride);
-    return span;
-}
-
 static void add_side(Footprint *footprint, const Task *task, unsigned operand, const Side *side,
                      uint32_t count)
 {
-    Span span = side_span(task, operand, side, count);
-    if (count == 1)
-        footprint_add_run(footprint, span);
-    else if (count > 1)
-        footprint_add(footprint, &span);
+    if (count == 0)
+        return;
+    Access access = operand == DST ? ACCESS_WRITE : ACCESS_READ;
+    Span *span = add_operand_run(footprint, task, operand, access, side->length);
+    span->start = side->stride < 0 ? burst_start(side, count - 1) : side->start;
+    if (count > 1) {
+        span_repeat(span, 0, count, side->stride < 0 ? -side->stride : side->stride);
+        footprint_coalesce(footprint);
+    }
 }
 
 void footprint_copy(Footprint *footprint, const Task *task, const Memories *memories)
@@ -96,13 +90,14 @@ void footprint_load_transpose(Footprint *footprint, const Task *task, const Memo
     if (bursts.count == 0)
         return;
     add_side(footprint, task, SRC, &bursts.src, bursts.count);
-    Span dst = side_span(task, DST, &bursts.dst, bursts.count);
-    span_repeat(&dst, 1, square_fractals(dtype_size(task->type)),
+    Span *dst = add_operand_run(footprint, task, DST, ACCESS_WRITE, FRACTAL);
+    span_repeat(dst, 0, bursts.count, bursts.dst.stride);
+    span_repeat(dst, 1, square_fractals(dtype_size(task->type)),
                 (task->args.LoadTranspose.dst_frac_gap + 1) * FRACTAL);
-    if (lands_twice(&dst))
+    if (lands_twice(dst))
         footprint_forbid(footprint, "each square gives two fractals, and with this dst_gap and "
                                     "dst_frac_gap some of them land on one another");
-    footprint_add(footprint, &dst);
+    footprint_coalesce(footprint);
 }
 
 void footprint_nd2nz(Footprint *footprint, const Task *task, const Memories *memories)
@@ -113,20 +108,20 @@ void footprint_nd2nz(Footprint *footprint, const Task *task, const Memories *mem
     if (a->nd_num == 0 || a->n == 0 || a->d == 0)
         return;
 
-    Span src = operand_span(task, SRC, ACCESS_READ, a->d * size);
-    span_repeat(&src, 0, a->n, a->src_d * size);
-    span_repeat(&src, 1, a->nd_num, a->src_nd_stride * size);
-    footprint_add(footprint, &src);
+    Span *src = add_operand_run(footprint, task, SRC, ACCESS_READ, a->d * size);
+    span_repeat(src, 0, a->n, a->src_d * size);
+    span_repeat(src, 1, a->nd_num, a->src_nd_stride * size);
+    footprint_coalesce(footprint);
 
-    Span dst = operand_span(task, DST, ACCESS_WRITE, BLOCK);
-    span_repeat(&dst, 0, a->n, a->dst_n_stride * BLOCK);
-    span_repeat(&dst, 1, ceil_div(a->d * size, BLOCK), a->dst_c0_stride * BLOCK);
-    span_repeat(&dst, 2, a->nd_num, a->dst_nd_stride * size);
-    if (lands_twice(&dst))
+    Span *dst = add_operand_run(footprint, task, DST, ACCESS_WRITE, BLOCK);
+    span_repeat(dst, 0, a->n, a->dst_n_stride * BLOCK);
+    span_repeat(dst, 1, ceil_div(a->d * size, BLOCK), a->dst_c0_stride * BLOCK);
+    span_repeat(dst, 2, a->nd_num, a->dst_nd_stride * size);
+    if (lands_twice(dst))
         footprint_forbid(footprint,
                          "with %" PRIu64 " rows, dst_c0_stride %" PRIu64
                          " and dst_n_stride %" PRIu64
                          ", blocks of the matrix land on one another, in no defined order",
                          a->n, a->dst_c0_stride, a->dst_n_stride);
-    footprint_add(footprint, &dst);
+    footprint_coalesce(footprint);
 }

@@ -16,14 +16,13 @@ enum { MAD_C, MAD_A, MAD_B, MAD_BIAS = offsetof(MadArgs, bias) / sizeof(uint64_t
 
 /* L0A and L0B are written only in whole fractals, so leaving out the padding inside a fractal
  * would cost many runs and change no verdict. */
-static Span mad_a_span(const Task *task, const Fractals *shape)
+static void add_mad_a(Footprint *footprint, const Task *task, const Fractals *shape)
 {
     const MadArgs *a = &task->args.Mad;
-    if (a->m == 1)
-        return operand_span(task, MAD_A, ACCESS_READ, a->k * dtype_size(task->from));
-    Span span = operand_span(task, MAD_A, ACCESS_READ, shape->k * FRACTAL);
-    span_repeat(&span, 0, shape->m, l0a_offset(shape, FRACTAL_ROWS, 0));
-    return span;
+    uint64_t row = a->m == 1 ? a->k * dtype_size(task->from) : shape->k * FRACTAL;
+    Span *span = add_operand_run(footprint, task, MAD_A, ACCESS_READ, row);
+    span_repeat(span, 0, shape->m, l0a_offset(shape, FRACTAL_ROWS, 0));
+    footprint_coalesce(footprint);
 }
 
 void footprint_mad(Footprint *footprint, const Task *task, const Memories *memories)
@@ -34,17 +33,13 @@ void footprint_mad(Footprint *footprint, const Task *task, const Memories *memor
         return;
     check_unit_flag(footprint, mad->unit_flag);
     Fractals shape = fractals_of(task);
-    Span a = mad_a_span(task, &shape);
-    footprint_add(footprint, &a);
-    footprint_add_run(footprint,
-                      operand_span(task, MAD_B, ACCESS_READ, l0b_offset(&shape, shape.k, 0)));
+    add_mad_a(footprint, task, &shape);
+    add_operand_run(footprint, task, MAD_B, ACCESS_READ, l0b_offset(&shape, shape.k, 0));
     if (mad->use_bias && !mad->init)
-        footprint_add_run(footprint,
-                          operand_span(task, MAD_BIAS, ACCESS_READ, mad->n * sizeof(uint32_t)));
+        add_operand_run(footprint, task, MAD_BIAS, ACCESS_READ, mad->n * sizeof(uint32_t));
     Access access = mad->init || mad->use_bias ? ACCESS_WRITE : ACCESS_UPDATE;
-    Span c = operand_span(task, MAD_C, access, l0c_offset(&shape, shape.n));
-    c.alignment = L0C_FRACTAL;
-    footprint_add_run(footprint, c);
+    Span *c = add_operand_run(footprint, task, MAD_C, access, l0c_offset(&shape, shape.n));
+    c->alignment = L0C_FRACTAL;
 }
 
 enum { FIXPIPE_DST, FIXPIPE_SRC };
@@ -109,13 +104,13 @@ static void add_strips(Footprint *footprint, const Task *task, const Drain *drai
 {
     if (count == 0 || columns == 0)
         return;
-    Span span = operand_span(task, FIXPIPE_DST, ACCESS_WRITE, columns * drain->size);
-    span.start += (int64_t)(first * drain->dst_strip);
-    span.alignment = drain->nd ? 1 : BLOCK;
-    span_repeat(&span, 0, drain->rows, drain_row_stride(drain, columns));
-    span_repeat(&span, 1, count, drain->dst_strip);
-    span_repeat(&span, 2, drain->matrices, drain->dst_matrix);
-    footprint_add(footprint, &span);
+    Span *span = add_operand_run(footprint, task, FIXPIPE_DST, ACCESS_WRITE, columns * drain->size);
+    span->start += (int64_t)(first * drain->dst_strip);
+    span->alignment = drain->nd ? 1 : BLOCK;
+    span_repeat(span, 0, drain->rows, drain_row_stride(drain, columns));
+    span_repeat(span, 1, count, drain->dst_strip);
+    span_repeat(span, 2, drain->matrices, drain->dst_matrix);
+    footprint_coalesce(footprint);
 }
 
 void footprint_fixpipe(Footprint *footprint, const Task *task, const Memories *memories)
@@ -127,13 +122,12 @@ void footprint_fixpipe(Footprint *footprint, const Task *task, const Memories *m
     check_fixpipe_modes(footprint, task);
     check_fixpipe_strides(footprint, task, &drain);
 
-    Span src = operand_span(task, FIXPIPE_SRC, ACCESS_READ, drain.rows * L0C_ROW);
-    span_repeat(&src, 0, ceil_div(drain.columns, FRACTAL_ROWS), drain.src_group);
-    span_repeat(&src, 1, drain.matrices, drain.src_matrix);
-    footprint_add(footprint, &src);
+    Span *src = add_operand_run(footprint, task, FIXPIPE_SRC, ACCESS_READ, drain.rows * L0C_ROW);
+    span_repeat(src, 0, ceil_div(drain.columns, FRACTAL_ROWS), drain.src_group);
+    span_repeat(src, 1, drain.matrices, drain.src_matrix);
+    footprint_coalesce(footprint);
     if (drain.table >= 0)
-        footprint_add_implicit(footprint, ACCESS_READ, MEM_FB, drain.table,
-                               drain.columns * sizeof(uint64_t));
+        add_run(footprint, ACCESS_READ, MEM_FB, drain.table, drain.columns * sizeof(uint64_t));
 
     uint32_t whole = drain.columns / drain.width;
     add_strips(footprint, task, &drain, 0, whole, drain.width);

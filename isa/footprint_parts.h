@@ -12,36 +12,38 @@ FootprintOf footprint_copy, footprint_copy_padded, footprint_nd2nz, footprint_lo
     footprint_elementwise, footprint_convert, footprint_reduce, footprint_compare, footprint_select,
     footprint_move_cmpmask;
 
-/* Adds the bytes of a span, in as few runs as it can. Counts left at 0 stand for 1. */
-void footprint_add(Footprint *footprint, Span *span);
-
-/* Adds one run as it is. */
-static inline void footprint_add_run(Footprint *footprint, Span run)
+/* Adds one run. Spans are built where they will stay, because copying one costs as much as making
+ * it. The pointer is good until the next is added. */
+static inline Span *add_run(Footprint *footprint, Access access, Memory memory, int64_t start,
+                            uint64_t length)
 {
-    run.count[0] = run.count[1] = run.count[2] = 1;
-    vec_push(footprint->pool, &footprint->spans, run);
+    vec_reserve(footprint->pool, &footprint->spans, footprint->spans.len + 1);
+    Span *span = &footprint->spans.at[footprint->spans.len++];
+    span->start = start;
+    span->length = length;
+    for (int d = 0; d < SPAN_DIMS; d++) {
+        span->count[d] = 1;
+        span->stride[d] = 0;
+    }
+    span->memory = memory;
+    span->access = access;
+    span->operand = NO_OPERAND;
+    span->alignment = 1;
+    return span;
 }
 
-/* Bytes of a register or table that no operand points at. */
-static inline void footprint_add_implicit(Footprint *footprint, Access access, Memory memory,
-                                          int64_t start, uint64_t length)
-{
-    footprint_add_run(footprint, (Span){.start = start,
-                                        .length = length,
-                                        .memory = memory,
-                                        .access = access,
-                                        .operand = NO_OPERAND,
-                                        .alignment = 1});
-}
-
-/* `length` bytes at an address operand, with the alignment that its memory asks for. */
-Span operand_span(const Task *task, unsigned operand, Access access, uint64_t length);
+/* A run at an address operand, with the alignment that its memory asks for. */
+Span *add_operand_run(Footprint *footprint, const Task *task, unsigned operand, Access access,
+                      uint64_t length);
 
 static inline void span_repeat(Span *span, unsigned dim, uint64_t count, uint64_t stride)
 {
     span->count[dim] = (uint32_t)count;
     span->stride[dim] = stride;
 }
+
+/* After span_repeat(): rewrites the newest span, and perhaps the one before, in fewer runs. */
+void footprint_coalesce(Footprint *footprint);
 
 /* Keeps the first reason given. */
 void footprint_forbid(Footprint *footprint, const char *format, ...) PRINTF_LIKE(2);

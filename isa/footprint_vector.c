@@ -5,14 +5,13 @@
 
 #include <inttypes.h>
 
-static Span stream_span(const Stream *stream, Access access, int64_t start, uint64_t length)
+static inline Span *add_stream_run(Footprint *footprint, const Stream *stream, Access access,
+                                   int64_t start, uint64_t length)
 {
-    return (Span){.start = start,
-                  .length = length,
-                  .memory = stream->memory,
-                  .access = access,
-                  .operand = stream->operand,
-                  .alignment = stream->alignment};
+    Span *span = add_run(footprint, access, stream->memory, start, length);
+    span->operand = stream->operand;
+    span->alignment = stream->alignment;
+    return span;
 }
 
 /* How many pieces from `first` on are equally long and evenly spaced. */
@@ -35,12 +34,12 @@ static void add_repeats(Footprint *footprint, const Sweep *sweep, const Stream *
     for (unsigned i = 0, count; i < pieces.count; i += count) {
         const Piece *piece = &pieces.at[i];
         count = like_pieces(&pieces, i);
-        Span span = stream_span(stream, access, stream_start(stream, 0, first) + piece->offset,
-                                piece->length);
-        span_repeat(&span, 0, count, count > 1 ? piece[1].offset - piece[0].offset : 0);
-        span_repeat(&span, 1, repeats, stream->repeat);
-        span_repeat(&span, 2, sweep->passes, stream->pass);
-        footprint_add(footprint, &span);
+        Span *span = add_stream_run(footprint, stream, access,
+                                    stream_start(stream, 0, first) + piece->offset, piece->length);
+        span_repeat(span, 0, count, count > 1 ? piece[1].offset - piece[0].offset : 0);
+        span_repeat(span, 1, repeats, stream->repeat);
+        span_repeat(span, 2, sweep->passes, stream->pass);
+        footprint_coalesce(footprint);
     }
 }
 
@@ -66,7 +65,7 @@ static inline Extent add_stream(Footprint *footprint, const Sweep *sweep, const 
     if (!stream_is_dense(sweep, stream))
         return add_sparse_stream(footprint, sweep, stream, access);
     size_t length = stream_bytes(stream, sweep->total);
-    footprint_add_run(footprint, stream_span(stream, access, stream->start, length));
+    add_stream_run(footprint, stream, access, stream->start, length);
     return (Extent){stream->start, stream->start + (int64_t)length};
 }
 
@@ -166,7 +165,7 @@ void footprint_reduce(Footprint *footprint, const Task *task, const Memories *me
         return;
     add_sweep(footprint, task, &sweep);
     if (task->op == OP_vcmax || task->op == OP_vcmin)
-        footprint_add_implicit(footprint, ACCESS_WRITE, MEM_SPR, SPR_MAX_MIN_CNT, sizeof(uint64_t));
+        add_run(footprint, ACCESS_WRITE, MEM_SPR, SPR_MAX_MIN_CNT, sizeof(uint64_t));
 }
 
 void footprint_compare(Footprint *footprint, const Task *task, const Memories *memories)
@@ -186,8 +185,8 @@ void footprint_select(Footprint *footprint, const Task *task, const Memories *me
         return;
     uint64_t mode = task->args.VecSelect.mode;
     if (mode != SELECT_CMPMASK)
-        footprint_add_implicit(footprint, ACCESS_READ, MEM_SPR, SPR_CMPMASK,
-                               mode == SELECT_SCALAR ? dtype_size(task->type) : sizeof(uint32_t));
+        add_run(footprint, ACCESS_READ, MEM_SPR, SPR_CMPMASK,
+                mode == SELECT_SCALAR ? dtype_size(task->type) : sizeof(uint32_t));
     if (mode == SELECT_TENSOR && sweep.src[0].start % BLOCK != 0)
         footprint_forbid(footprint,
                          "the selection bits are at UB 0x%" PRIx64
@@ -200,10 +199,10 @@ void footprint_move_cmpmask(Footprint *footprint, const Task *task, const Memori
 {
     (void)memories;
     if (task->op == OP_set_cmpmask) {
-        footprint_add_run(footprint, operand_span(task, 0, ACCESS_READ, CMPMASK_SIZE));
-        footprint_add_implicit(footprint, ACCESS_WRITE, MEM_SPR, SPR_CMPMASK, CMPMASK_SIZE);
+        add_operand_run(footprint, task, 0, ACCESS_READ, CMPMASK_SIZE);
+        add_run(footprint, ACCESS_WRITE, MEM_SPR, SPR_CMPMASK, CMPMASK_SIZE);
     } else {
-        footprint_add_implicit(footprint, ACCESS_READ, MEM_SPR, SPR_CMPMASK, CMPMASK_SIZE);
-        footprint_add_run(footprint, operand_span(task, 0, ACCESS_WRITE, CMPMASK_SIZE));
+        add_run(footprint, ACCESS_READ, MEM_SPR, SPR_CMPMASK, CMPMASK_SIZE);
+        add_operand_run(footprint, task, 0, ACCESS_WRITE, CMPMASK_SIZE);
     }
 }

@@ -54,74 +54,72 @@ static void enable(Sweep *sweep, const Task *task, uint64_t repeat)
         enable_masked(sweep, (LaneMask)mask[1] << 64 | mask[0], repeat);
 }
 
-static Stream elements(const Task *task, unsigned operand, DType type, uint64_t blk, uint64_t rep)
+/* Streams are set in place: copying one just after its narrow fields are stored stalls the host. */
+static inline void set_stream(Stream *stream, Memory memory, int64_t start, unsigned size,
+                              unsigned fold)
 {
-    return (Stream){.start = (int64_t)task->args.at[operand],
-                    .block = blk * BLOCK,
-                    .repeat = rep * BLOCK,
-                    .size = dtype_size(type),
-                    .fold = type == DT_S4,
-                    .operand = operand,
-                    .alignment = BLOCK,
-                    .memory = MEM_UB};
+    stream->start = start;
+    stream->block = BLOCK;
+    stream->repeat = stream->pass = 0;
+    stream->size = size;
+    stream->fold = fold;
+    stream->operand = NO_OPERAND;
+    stream->alignment = 1;
+    stream->memory = memory;
 }
 
-/* Each repeat's bits follow the last one's, whatever the strides say. */
-static Stream packed_bits(const Sweep *sweep, const Task *task, unsigned operand)
+static inline void set_operand(Stream *stream, const Task *task, unsigned operand, unsigned size,
+                               unsigned fold)
 {
-    Stream bits = elements(task, operand, DT_B8, 1, 0);
-    bits.fold = BIT_FOLD;
-    bits.repeat = sweep->lanes >> BIT_FOLD;
-    return bits;
+    set_stream(stream, MEM_UB, (int64_t)task->args.at[operand], size, fold);
+    stream->operand = operand;
+    stream->alignment = BLOCK;
 }
 
-/* Every repeat meets the same bytes. */
-static Stream in_register(unsigned offset, unsigned size, unsigned fold)
+static inline void set_elements(Stream *stream, const Task *task, unsigned operand, DType type,
+                                uint64_t blk, uint64_t rep)
 {
-    return (Stream){.start = offset,
-                    .block = BLOCK,
-                    .size = size,
-                    .fold = fold,
-                    .operand = NO_OPERAND,
-                    .alignment = 1,
-                    .memory = MEM_SPR};
+    set_operand(stream, task, operand, dtype_size(type), type == DT_S4);
+    stream->block = blk * BLOCK;
+    stream->repeat = rep * BLOCK;
 }
 
-static void add_source(Sweep *sweep, Stream stream)
+static Stream *new_source(Sweep *sweep)
 {
-    sweep->src[sweep->sources++] = stream;
+    return &sweep->src[sweep->sources++];
 }
 
-/* The forms put their strides at different positions, but under the same names. */
-#define ELEMENTS(task, a, name, type) \
-    elements(task, &(a)->name - (task)->args.at, type, (a)->name##_blk, (a)->name##_rep)
-
-#define TAKE_UNARY(sweep, task, a)                        \
-    ((sweep)->dst = ELEMENTS(task, a, dst, (task)->type), \
-     add_source(sweep, ELEMENTS(task, a, src, (task)->from)), (a)->repeat)
+/* The forms put their operands at different positions, but under the same names. */
+#define POSITION(Form, name) (offsetof(Form##Args, name) / sizeof(uint64_t))
+#define SET_ELEMENTS(stream, task, Form, name, type)                                     \
+    set_elements(stream, task, POSITION(Form, name), type, (task)->args.Form.name##_blk, \
+                 (task)->args.Form.name##_rep)
+#define TAKE_DST(sweep, task, Form) SET_ELEMENTS(&(sweep)->dst, task, Form, dst, (task)->type)
+#define TAKE_SOURCE(sweep, task, Form, name) \
+    SET_ELEMENTS(new_source(sweep), task, Form, name, (task)->from)
+#define TAKE_UNARY(sweep, task, Form) \
+    (TAKE_DST(sweep, task, Form), TAKE_SOURCE(sweep, task, Form, src), (task)->args.Form.repeat)
 
 /* Sets the streams of an instruction whose operands are all elements. Returns its repeat. */
 static uint64_t take_operands(Sweep *sweep, const Task *task)
 {
-    const Args *args = &task->args;
-    const VecBinaryArgs *binary = &args->VecBinary;
     switch (ops[task->op].form->id) {
     case FORM_ID_VecBinary:
-        sweep->dst = ELEMENTS(task, binary, dst, task->type);
-        add_source(sweep, ELEMENTS(task, binary, src0, task->from));
-        add_source(sweep, ELEMENTS(task, binary, src1, task->from));
-        return binary->repeat;
+        TAKE_DST(sweep, task, VecBinary);
+        TAKE_SOURCE(sweep, task, VecBinary, src0);
+        TAKE_SOURCE(sweep, task, VecBinary, src1);
+        return task->args.VecBinary.repeat;
     case FORM_ID_VecDup:
-        sweep->dst = ELEMENTS(task, &args->VecDup, dst, task->type);
-        return args->VecDup.repeat;
+        TAKE_DST(sweep, task, VecDup);
+        return task->args.VecDup.repeat;
     case FORM_ID_VecScalar:
-        return TAKE_UNARY(sweep, task, &args->VecScalar);
+        return TAKE_UNARY(sweep, task, VecScalar);
     case FORM_ID_VecShift:
-        return TAKE_UNARY(sweep, task, &args->VecShift);
+        return TAKE_UNARY(sweep, task, VecShift);
     case FORM_ID_VecConvert:
-        return TAKE_UNARY(sweep, task, &args->VecConvert);
+        return TAKE_UNARY(sweep, task, VecConvert);
     default:
-        return TAKE_UNARY(sweep, task, &args->VecUnary);
+        return TAKE_UNARY(sweep, task, VecUnary);
     }
 }
 
@@ -153,56 +151,61 @@ void sweep_elementwise(Sweep *sweep, const Task *task)
 }
 
 /* Results are packed within a repeat, and dst_rep counts in all that one repeat gives. */
-static Stream results(const Sweep *sweep, const Task *task, unsigned size, unsigned lanes_each)
+static void take_results(Sweep *sweep, const Task *task, unsigned size, unsigned lanes_each)
 {
-    Stream dst = elements(task, 0, task->type, 1, 0);
-    dst.size = size;
-    dst.fold = log2_of(lanes_each);
-    size_t bytes = stream_bytes(&dst, sweep->lanes);
-    dst.repeat = task->args.VecReduce.dst_rep * bytes;
-    dst.alignment = MIN(bytes, BLOCK);
-    return dst;
+    Stream *dst = &sweep->dst;
+    set_operand(dst, task, POSITION(VecReduce, dst), size, log2_of(lanes_each));
+    size_t bytes = stream_bytes(dst, sweep->lanes);
+    dst->repeat = task->args.VecReduce.dst_rep * bytes;
+    dst->alignment = MIN(bytes, BLOCK);
 }
 
-static Stream reduce_destination(const Sweep *sweep, const Task *task)
+static unsigned result_size(const Task *task)
 {
     unsigned size = dtype_size(task->type);
-    const unsigned size_by_order[] = {2 * size, 2 * size, size, sizeof(uint32_t)};
-    switch (task->op) {
-    case OP_vcadd:
-        if (task->args.VecSum.accumulate)
-            return in_register(SPR_ACC_VAL, sizeof(uint64_t), log2_of(sweep->lanes));
-        return results(sweep, task, size, sweep->lanes);
-    case OP_vcmax:
-    case OP_vcmin:
-        return results(sweep, task, size_by_order[task->args.VecExtreme.order], sweep->lanes);
-    case OP_vcpadd:
-        return results(sweep, task, size, 2);
-    default:
-        return results(sweep, task, size, BLOCK / size);
-    }
+    const unsigned by_order[] = {2 * size, 2 * size, size, sizeof(uint32_t)};
+    return task->op == OP_vcmax || task->op == OP_vcmin ? by_order[task->args.VecExtreme.order]
+                                                        : size;
+}
+
+static unsigned lanes_per_result(const Sweep *sweep, const Task *task)
+{
+    if (ops[task->op].form->id != FORM_ID_VecReduce)
+        return sweep->lanes;
+    return task->op == OP_vcpadd ? 2 : sweep->lanes / (REPEAT_SIZE / BLOCK);
 }
 
 void sweep_reduce(Sweep *sweep, const Task *task)
 {
     begin(sweep, task);
     enable(sweep, task, task->args.VecReduce.repeat);
-    add_source(sweep, ELEMENTS(task, &task->args.VecReduce, src, task->type));
-    sweep->dst = reduce_destination(sweep, task);
+    TAKE_SOURCE(sweep, task, VecReduce, src);
+    if (task->op == OP_vcadd && task->args.VecSum.accumulate)
+        set_stream(&sweep->dst, MEM_SPR, SPR_ACC_VAL, sizeof(uint64_t), log2_of(sweep->lanes));
+    else
+        take_results(sweep, task, result_size(task), lanes_per_result(sweep, task));
     sweep->reduces = true;
+}
+
+/* Each repeat's bits follow the last one's, whatever the strides say. */
+static void pack_bits(Stream *bits, const Sweep *sweep)
+{
+    bits->block = BLOCK;
+    bits->repeat = sweep->lanes >> BIT_FOLD;
+    bits->size = 1;
+    bits->fold = BIT_FOLD;
 }
 
 /* One repeat at most. The bits of disabled lanes keep their value. */
 static void compare_into_cmpmask(Sweep *sweep, const Task *task)
 {
-    const VecCompareArgs *a = &task->args.VecCompare;
     if (is_counted(task))
         enable_counted(sweep, MIN(task->modes.mask[0], sweep->lanes));
     else
-        enable(sweep, task, a->repeat != 0);
-    add_source(sweep, ELEMENTS(task, a, src0, task->type));
-    add_source(sweep, ELEMENTS(task, a, src1, task->type));
-    sweep->dst = in_register(SPR_CMPMASK, 1, BIT_FOLD);
+        enable(sweep, task, task->args.VecCompare.repeat != 0);
+    TAKE_SOURCE(sweep, task, VecCompare, src0);
+    TAKE_SOURCE(sweep, task, VecCompare, src1);
+    set_stream(&sweep->dst, MEM_SPR, SPR_CMPMASK, 1, BIT_FOLD);
     sweep->reads_dst = stream_splits_units(&sweep->dst, sweep->mask);
 }
 
@@ -214,51 +217,38 @@ void sweep_compare(Sweep *sweep, const Task *task)
         return;
     }
     enable_masked(sweep, first_lanes(MAX_LANES), take_operands(sweep, task));
-    sweep->dst = packed_bits(sweep, task, 0);
+    pack_bits(&sweep->dst, sweep);
 }
 
-static Stream select_bits(const Sweep *sweep, const Task *task, const Memories *memories)
+static void take_selection_bits(Sweep *sweep, const Task *task, const Memories *memories)
 {
-    const VecSelectArgs *a = &task->args.VecSelect;
-    if (a->mode == SELECT_CMPMASK)
-        return in_register(SPR_CMPMASK, 1, BIT_FOLD);
-    Stream bits = packed_bits(sweep, task, &a->src1 - task->args.at);
-    if (a->mode == SELECT_TENSOR) {
-        uint32_t address = 0;
+    Stream *bits = new_source(sweep);
+    uint32_t address = 0;
+    switch ((SelectMode)task->args.VecSelect.mode) {
+    case SELECT_CMPMASK:
+        set_stream(bits, MEM_SPR, SPR_CMPMASK, 1, BIT_FOLD);
+        return;
+    case SELECT_SCALAR:
+        set_operand(bits, task, POSITION(VecSelect, src1), 1, BIT_FOLD);
+        break;
+    case SELECT_TENSOR:
         if (memories)
             memcpy(&address, memories->base[MEM_SPR] + SPR_CMPMASK, sizeof address);
-        bits.start = address;
-        bits.operand = NO_OPERAND;
-        bits.alignment = 1;
+        set_stream(bits, MEM_UB, address, 1, BIT_FOLD);
+        break;
     }
-    return bits;
+    pack_bits(bits, sweep);
 }
 
 void sweep_select(Sweep *sweep, const Task *task, const Memories *memories)
 {
-    const VecSelectArgs *a = &task->args.VecSelect;
     begin(sweep, task);
-    enable(sweep, task, a->repeat);
-    sweep->dst = ELEMENTS(task, a, dst, task->type);
-    add_source(sweep, select_bits(sweep, task, memories));
-    add_source(sweep, ELEMENTS(task, a, src0, task->type));
-    if (a->mode != SELECT_SCALAR)
-        add_source(sweep, ELEMENTS(task, a, src1, task->type));
-}
-
-static unsigned lowest_lane(LaneMask mask)
-{
-    uint64_t low = (uint64_t)mask;
-    return low ? __builtin_ctzll(low) : 64 + __builtin_ctzll((uint64_t)(mask >> 64));
-}
-
-/* Removes the lowest run of enabled lanes from a mask, and gives its bounds. */
-static void take_run(LaneMask *mask, unsigned *first, unsigned *end)
-{
-    LaneMask carried = *mask + (*mask & -*mask);
-    *first = lowest_lane(*mask);
-    *end = carried ? lowest_lane(carried) : MAX_LANES;
-    *mask &= carried;
+    enable(sweep, task, task->args.VecSelect.repeat);
+    TAKE_DST(sweep, task, VecSelect);
+    take_selection_bits(sweep, task, memories);
+    TAKE_SOURCE(sweep, task, VecSelect, src0);
+    if (task->args.VecSelect.mode != SELECT_SCALAR)
+        TAKE_SOURCE(sweep, task, VecSelect, src1);
 }
 
 /* Adds the packed bytes from..to, cut wherever the stream's blocks are not adjacent. */

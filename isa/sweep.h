@@ -27,6 +27,21 @@ static inline unsigned lanes_end(LaneMask mask)
     return high ? 128 - __builtin_clzll(high) : 64 - __builtin_clzll((uint64_t)mask);
 }
 
+static inline unsigned lowest_lane(LaneMask mask)
+{
+    uint64_t low = (uint64_t)mask;
+    return low ? __builtin_ctzll(low) : 64 + __builtin_ctzll((uint64_t)(mask >> 64));
+}
+
+/* Removes the lowest run of enabled lanes from a mask, and gives its bounds. */
+static inline void take_run(LaneMask *mask, unsigned *first, unsigned *end)
+{
+    LaneMask carried = *mask + (*mask & -*mask);
+    *first = lowest_lane(*mask);
+    *end = carried ? lowest_lane(carried) : MAX_LANES;
+    *mask &= carried;
+}
+
 /* An operand. It has a unit of `size` bytes for every 2^fold lanes: usually an element for each
  * lane, but a byte for 8 lanes of a bit stream, or a result for all the lanes reduced into it. */
 typedef struct {
@@ -62,7 +77,7 @@ void sweep_select(Sweep *sweep, const Task *task, const Memories *memories);
 /* What the first `lanes` lanes take up if they are packed. */
 static inline size_t stream_bytes(const Stream *stream, size_t lanes)
 {
-    return ((lanes + low_bits(stream->fold)) >> stream->fold) * stream->size;
+    return ((lanes + (1U << stream->fold) - 1) >> stream->fold) * stream->size;
 }
 
 /* Whether the enabled lanes lie packed from the stream's start, as one run of bytes. */

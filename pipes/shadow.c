@@ -4,11 +4,30 @@
 
 #include <string.h>
 
+typedef uint64_t Pair __attribute__((vector_size(16)));
+
+static Pair pair_at(const uint8_t *bytes, size_t index)
+{
+    Pair pair;
+    memcpy(&pair, bytes + index * sizeof pair, sizeof pair);
+    return pair;
+}
+
+/* The answer is nearly always no, so it does not stop early. */
 bool shadow_any(const uint8_t *shadow, size_t size)
 {
-    /* The C library compares faster than a loop here would: all are zero if each equals the next.
-     */
-    return size > 0 && (shadow[0] != 0 || memcmp(shadow, shadow + 1, size - 1) != 0);
+    Pair any = {0};
+    for (; size >= 4 * sizeof any; size -= 4 * sizeof any, shadow += 4 * sizeof any)
+        any |=
+            (pair_at(shadow, 0) | pair_at(shadow, 1)) | (pair_at(shadow, 2) | pair_at(shadow, 3));
+    uint64_t rest = any[0] | any[1], word;
+    for (; size >= sizeof word; size -= sizeof word, shadow += sizeof word) {
+        memcpy(&word, shadow, sizeof word);
+        rest |= word;
+    }
+    while (size > 0)
+        rest |= shadow[--size];
+    return rest != 0;
 }
 
 bool shadow_get(Shadow shadow, size_t index)

@@ -59,6 +59,9 @@ typedef struct {
     const char *name;
     void (*map)(const Arithmetic *how, uint8_t *dst, const uint8_t *a, const uint8_t *b,
                 size_t count);
+    /* Replaces neighbours by their vadd, vmax or vmin, `levels` times over. Any count will do, if
+     * the array goes on to a multiple of 2 * SIMD_GRAIN. */
+    void (*fold)(const Arithmetic *how, float *values, size_t count, unsigned levels);
     void (*convert)(const Conversion *how, void *dst, const void *src, size_t count);
     void (*quantise)(const Quantisation *how, uint8_t *dst, const uint8_t *src, size_t count);
     void (*compare)(Relation relation, DType type, uint8_t *bits, const uint8_t *a,

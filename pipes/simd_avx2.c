@@ -6,6 +6,28 @@
 
 #include <immintrin.h>
 
+INLINE Words widen_octets(Octets octets)
+{
+    return (Words)_mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)octets));
+}
+
+INLINE Words widen_halves(Halves halves)
+{
+    return (Words)_mm256_cvtepu16_epi32((__m128i)halves);
+}
+
+INLINE Octets low_octets(Words words)
+{
+    __m128i halves = (__m128i)low_halves(words & UINT8_MAX);
+    return (Octets)_mm_cvtsi128_si64(_mm_packus_epi16(halves, halves));
+}
+
+INLINE Halves low_halves(Words words)
+{
+    __m256i low = (__m256i)(words & UINT16_MAX);
+    return (Halves)_mm_packus_epi32(_mm256_castsi256_si128(low), _mm256_extracti128_si256(low, 1));
+}
+
 INLINE Floats from_half(Halves halves)
 {
     return _mm256_cvtph_ps((__m128i)halves);

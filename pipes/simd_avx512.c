@@ -6,6 +6,26 @@
 
 #include <immintrin.h>
 
+INLINE Words widen_octets(Octets octets)
+{
+    return (Words)_mm512_cvtepu8_epi32((__m128i)octets);
+}
+
+INLINE Words widen_halves(Halves halves)
+{
+    return (Words)_mm512_cvtepu16_epi32((__m256i)halves);
+}
+
+INLINE Octets low_octets(Words words)
+{
+    return (Octets)_mm512_cvtepi32_epi8((__m512i)words);
+}
+
+INLINE Halves low_halves(Words words)
+{
+    return (Halves)_mm512_cvtepi32_epi16((__m512i)words);
+}
+
 INLINE Floats from_half(Halves halves)
 {
     return _mm512_cvtph_ps((__m256i)halves);

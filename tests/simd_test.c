@@ -2,9 +2,12 @@
  *
  * So that a host without AVX-512 still runs the kernels at that width, they are compiled once more
  * here with 16 lanes and no special instructions. */
-#pragma GCC diagnostic ignored "-Wpsabi" /* such vectors are passed only to inlined functions */
+#pragma GCC diagnostic ignored "-Wpsabi" /* no such vector leaves this file */
 #define LANES 16
 #define TARGET
+#ifndef __clang__ /* GCC takes very long to specialise vectors that the target lacks */
+#define INLINE static __attribute__((noipa))
+#endif
 #include "pipes/kernels/portable.h"
 
 #include "pipes/job.h"

@@ -1,4 +1,4 @@
-/* arithmetic.h - the elementwise operations, comparisons and selection.
+/* arithmetic.h - the elementwise operations, reductions, comparisons and selection.
  *
  * 16-bit floats are computed as f32 and rounded again. f32 has more than twice their precision,
  * so for +, -, *, / and sqrt that gives the correctly rounded result. */
@@ -23,12 +23,7 @@ INLINE Floats relu(Floats values)
     return zero_where(values <= 0, values);
 }
 
-/* The multiply-add instructions are not fused: the product is first rounded to their type. */
-INLINE Floats product(DType type, Floats a, Floats b, bool saturate)
-{
-    return type == DT_F16 ? from_half(to_half(settle(type, a * b, saturate))) : a * b;
-}
-
+/* The multiply-add instructions are not fused: they round the product first. */
 // clang-format off
 #define FLOAT_OPERATIONS(X) \
     X(vadd,      a + b) \
@@ -39,9 +34,9 @@ INLINE Floats product(DType type, Floats a, Floats b, bool saturate)
     X(vmin,      smaller(a, b)) \
     X(vaddrelu,  relu(a + b)) \
     X(vsubrelu,  relu(a - b)) \
-    X(vmla,      product(type, a, b, saturate) + load_floats(type, dst)) \
-    X(vmadd,     product(type, a, load_floats(type, dst), saturate) + b) \
-    X(vmaddrelu, relu(product(type, a, load_floats(type, dst), saturate) + b)) \
+    X(vmla,      rounded_to(type, a * b, saturate) + load_floats(type, dst)) \
+    X(vmadd,     rounded_to(type, a * load_floats(type, dst), saturate) + b) \
+    X(vmaddrelu, relu(rounded_to(type, a * load_floats(type, dst), saturate) + b)) \
     X(vlrelu,    choose((Ints)a < 0, a * b, a)) \
     X(vexp,      exponential(a)) \
     X(vln,       logarithm(a)) \
@@ -193,6 +188,8 @@ INLINE void integer_loop(Opcode op, DType type, Arithmetic how, Arrays at)
     case OP_##name:                                       \
         if (how->type == DT_S32)                          \
             integer_loop(OP_##name, DT_S32, *how, at);    \
+        else if (how->type == DT_S16)                     \
+            integer_loop(OP_##name, DT_S16, *how, at);    \
         else                                              \
             integer_loop(OP_##name, how->type, *how, at); \
         return;
@@ -228,6 +225,20 @@ KERNEL void map(const Arithmetic *how, uint8_t *dst, const uint8_t *a, const uin
         float_loop(how->op, DT_BF16, DT_BF16, how->saturate, how->scalar, at);
     else
         map_integers(how, at);
+}
+
+KERNEL void fold(const Arithmetic *how, float *values, size_t count, unsigned levels)
+{
+    for (; levels > 0; levels--, count /= 2)
+        for (size_t i = 0; i < count; i += 2 * LANES) {
+            Floats low = LOAD(Floats, values + i), high = LOAD(Floats, values + i + LANES);
+            Floats a = __builtin_shufflevector(low, high, EVERY_SECOND(0));
+            Floats b = __builtin_shufflevector(low, high, EVERY_SECOND(1));
+            Floats results = how->op == OP_vadd   ? rounded_to(how->type, a + b, how->saturate)
+                             : how->op == OP_vmax ? larger(a, b)
+                                                  : smaller(a, b);
+            STORE(Floats, values + i / 2, results);
+        }
 }
 
 /* Unlike IEEE 754, the hardware finds "not equal" false for NaN too. */

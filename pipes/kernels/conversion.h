@@ -58,6 +58,8 @@ KERNEL void convert(const Conversion *how, void *dst, const void *src, size_t co
         convert_loop(DT_F32, DT_F16, *how, dst, src, count);
     else if (how->to == DT_F32 && how->from == DT_BF16)
         convert_loop(DT_F32, DT_BF16, *how, dst, src, count);
+    else if (how->to == DT_F32 && how->from == DT_F32)
+        convert_loop(DT_F32, DT_F32, *how, dst, src, count);
     else if (how->to == DT_F16 && how->from == DT_F32)
         convert_loop(DT_F16, DT_F32, *how, dst, src, count);
     else

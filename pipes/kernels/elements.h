@@ -18,22 +18,21 @@ INLINE size_t size_of(DType type)
 /* A float gives its bits. */
 INLINE Ints load_ints(DType type, const uint8_t *from)
 {
-    if (type == DT_S8)
-        return CONVERT(CONVERT(LOAD(Chars, from), Shorts), Ints);
-    if (type == DT_U8)
-        return CONVERT(CONVERT(LOAD(Octets, from), Halves), Ints);
-    if (type == DT_S16)
-        return CONVERT(LOAD(Shorts, from), Ints);
-    return size_of(type) == 2 ? CONVERT(LOAD(Halves, from), Ints) : LOAD(Ints, from);
+    if (size_of(type) == 4)
+        return LOAD(Ints, from);
+    Words bits =
+        size_of(type) == 2 ? widen_halves(LOAD(Halves, from)) : widen_octets(LOAD(Octets, from));
+    int32_t sign = type == DT_S16 ? 0x8000 : type == DT_S8 ? 0x80 : 0;
+    return ((Ints)bits ^ sign) - sign;
 }
 
 /* Keeps the low bits. */
 INLINE void store_ints(DType type, uint8_t *to, Ints values)
 {
     if (size_of(type) == 1)
-        STORE(Octets, to, CONVERT(CONVERT(values, Halves), Octets));
+        STORE(Octets, to, low_octets((Words)values));
     else if (size_of(type) == 2)
-        STORE(Halves, to, CONVERT(values, Halves));
+        STORE(Halves, to, low_halves((Words)values));
     else
         STORE(Ints, to, values);
 }
@@ -68,6 +67,12 @@ INLINE Floats settle(DType type, Floats values, bool saturate)
         return canonical(values);
     float limit = type == DT_F16 ? F16_MAX : BF16_MAX;
     return clamp(zero_where(is_nan(values), values), -limit, limit);
+}
+
+/* For an intermediate result of f16 or f32 arithmetic. */
+INLINE Floats rounded_to(DType type, Floats values, bool saturate)
+{
+    return type == DT_F16 ? from_half(to_half(settle(type, values, saturate))) : values;
 }
 
 INLINE void store_floats(DType type, uint8_t *to, Floats values, bool saturate)

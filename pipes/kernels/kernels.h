@@ -6,6 +6,7 @@
 #include "pipes/kernels/conversion.h"
 #include "pipes/kernels/matrix.h"
 
-#define KERNELS(name) {name, map, convert, quantise, compare, select_lanes, multiply, transpose}
+#define KERNELS(name) \
+    {name, map, fold, convert, quantise, compare, select_lanes, multiply, transpose}
 
 #endif

@@ -18,7 +18,7 @@ INLINE void multiply_tile(const Product *product, size_t first, int rows, bool e
     uint8_t *c = product->c + first * SIMD_GRAIN * sizeof(float);
     const float *a = product->a + first * product->a_stride, *b = product->b;
     size_t stride = product->a_stride, terms = product->terms;
-    Floats sums[TILE_ROWS * ROW_VECTORS];
+    Floats sums[TILE_ROWS * ROW_VECTORS] = {0};
     UNROLLED
     for (int i = 0; i < rows * ROW_VECTORS; i++)
         sums[i] = LOAD(Floats, c + i * sizeof(Floats));

@@ -6,6 +6,26 @@
 
 enum { HALF_SHIFT = 23 - 10, HALF_REBIAS = (127 - 15) << 23, HALF_INFINITY = 0x7c00 };
 
+INLINE Words widen_octets(Octets octets)
+{
+    return CONVERT(CONVERT(octets, Halves), Words);
+}
+
+INLINE Words widen_halves(Halves halves)
+{
+    return CONVERT(halves, Words);
+}
+
+INLINE Octets low_octets(Words words)
+{
+    return CONVERT(CONVERT(words, Halves), Octets);
+}
+
+INLINE Halves low_halves(Words words)
+{
+    return CONVERT(words, Halves);
+}
+
 INLINE Floats from_half(Halves halves)
 {
     Words bits = CONVERT(halves, Words);
@@ -31,10 +51,9 @@ INLINE Floats multiply_add(Floats a, Floats b, Floats c, bool exact)
 {
     if (exact)
         return a * b + c;
-    Floats x = a, y = b, sums = c;
     for (int i = 0; i < LANES; i++)
-        sums[i] = fmaf(x[i], y[i], sums[i]);
-    return sums;
+        c[i] = fmaf(a[i], b[i], c[i]);
+    return c;
 }
 
 INLINE Floats square_root(Floats values)
