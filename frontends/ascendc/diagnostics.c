@@ -25,6 +25,14 @@ typedef Vec(Message) Messages;
 
 /* Reading the log */
 
+/* Clang puts ./ before some relative paths. */
+static const char *past_dot(const char *path)
+{
+    while (starts_with(path, "./"))
+        path += 2;
+    return path;
+}
+
 static bool is_excerpt(const char *line)
 {
     line += strspn(line, " 0123456789");
@@ -43,6 +51,7 @@ static bool parse_headline(Pool *pool, const char *line, Message *message)
     const char *padded = starts_with(line, "error: ") || starts_with(line, "fatal error: ")
                              ? format(pool, "clang: %s", line)
                              : line;
+    padded = past_dot(padded);
     for (const char *at = padded; (at = strchr(at, ':')); at++)
         for (size_t i = 0; i < COUNT_OF(markers); i++)
             if (starts_with(at, markers[i].marker)) {
@@ -195,15 +204,14 @@ static const char *as_written(Pool *pool, const Survey *survey, const char *exce
 
 static const char *past_our_directory(const Diagnostics *d, const char *place)
 {
-    const char *ours = format(d->pool, "%s/include/", d->job->home);
+    const char *ours = format(d->pool, "%s/include/", past_dot(d->job->home));
     return starts_with(place, ours) ? place + strlen(ours) : NULL;
 }
 
 static void show(const Diagnostics *d, const Survey *survey, const Message *message)
 {
     const char *ours = past_our_directory(d, message->place), *word = levels[message->level].word;
-    const char *place = ours ? ours : message->place + 2 * starts_with(message->place, "./");
-    text_put_clean(d->out, place);
+    text_put_clean(d->out, ours ? ours : message->place);
     if (d->job->colour)
         text_printf(d->out, ": \033[%sm%s:\033[0m ", levels[message->level].colour, word);
     else

@@ -3,7 +3,8 @@
 static bool is_variable(const Token *token)
 {
     return token->kind == TOKEN_NAME &&
-           !token_among(token, "return else do template new this true false nullptr");
+           !token_among(token, "return else do template new this true false nullptr "
+                               "struct class union namespace public protected private");
 }
 
 /* The bracket that matches, going forwards (step 1) or backwards (-1); or a TOKEN_END. */
