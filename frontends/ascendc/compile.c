@@ -41,14 +41,15 @@ bool ascendc_is_source(const char *path)
 
 /* Command lines. prelude.h explains CUDA mode. */
 
-static void add_respelled_files(Pool *pool, Source *source)
+static void add_respelled_files(Pool *pool, const Source *source, unsigned pass, Strings *argv)
 {
     vec_each (file, &source->survey.files) {
         if (strchr(file->path, ';'))
             fail(ASC_UNSUPPORTED, "%s: a path with a semicolon is not supported", file->path);
-        const char *copy = format(pool, "%s.%td.txt", source->stem, file - source->survey.files.at);
-        file_write(copy, file->respelled);
-        strings_add(pool, &source->options, "-Xclang", "-remap-file", "-Xclang",
+        ptrdiff_t index = file - source->survey.files.at;
+        const char *copy = format(pool, "%s-%u.%td.txt", source->stem, pass, index);
+        file_write(copy, pass == PASS_HOST ? file->for_host : file->for_device);
+        strings_add(pool, argv, "-Xclang", "-remap-file", "-Xclang",
                     format(pool, "%s;%s", file->path, copy));
     }
 }
@@ -71,7 +72,6 @@ static void add_shared_options(const Compiler *c, Source *source)
         strings_add(pool, options, "-I", *directory);
     vec_each (define, &source->survey.defines)
         strings_add(pool, options, "-D", *define);
-    add_respelled_files(pool, source);
 }
 
 /* -O1 keeps clang from forbidding optimisation, which is then left to ascsim-lower. The other
@@ -85,7 +85,8 @@ static void add_device_options(const Compiler *c, CoreKind core, Strings *argv)
                 format(c->pool, "-D__NPU_ARCH__=%u", c->job->family->arch));
 }
 
-/* Where CUDA has a GPU binary, the host library is handed the number of the source. */
+/* Where CUDA has a GPU binary, the host library is handed the number of the source. The
+ * bodies that the survey blanked return nothing. */
 static void add_host_options(const Compiler *c, const Source *source, Strings *argv)
 {
     strings_add(c->pool, argv, "-O1", "-fPIE");
@@ -94,8 +95,8 @@ static void add_host_options(const Compiler *c, const Source *source, Strings *a
     const char *path = format(c->pool, "%s.number", source->stem);
     const char *number = format(c->pool, "%zu", source->index);
     file_write(path, (Bytes){(const uint8_t *)number, strlen(number) + 1});
-    strings_add(c->pool, argv, "--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
-                path);
+    strings_add(c->pool, argv, "--cuda-host-only", "-Wno-return-type", "-Xclang",
+                "-fcuda-include-gpubinary", "-Xclang", path);
 }
 
 /* Passes */
@@ -106,6 +107,7 @@ static void start_pass(const Compiler *c, Source *source, unsigned pass)
     Strings argv = {0};
     vec_each (option, &source->options)
         vec_push(pool, &argv, *option);
+    add_respelled_files(pool, source, pass, &argv);
     if (pass == PASS_HOST)
         add_host_options(c, source, &argv);
     else

@@ -194,10 +194,10 @@ static const char *as_written(Pool *pool, const Survey *survey, const char *exce
         return excerpt;
     size_t length = strlen(bar + 2);
     vec_each (file, &survey->files) {
-        const uint8_t *at = memmem(file->respelled.at, file->respelled.len, bar + 2, length);
+        const uint8_t *at = memmem(file->for_device.at, file->for_device.len, bar + 2, length);
         if (at)
             return format(pool, "%.*s%.*s", (int)(bar + 2 - excerpt), excerpt, (int)length,
-                          (const char *)file->original.at + (at - file->respelled.at));
+                          (const char *)file->original.at + (at - file->for_device.at));
     }
     return excerpt;
 }

@@ -146,3 +146,13 @@ bool token_among(const Token *token, const char *words)
 {
     return token->len > 0 && word_index(words, token->at, token->len) >= 0;
 }
+
+const Token *token_partner(const Token *token, int step)
+{
+    for (int depth = 0; token->kind != TOKEN_END; token += step) {
+        depth += token_among(token, "( [ {") - token_among(token, ") ] }");
+        if (depth == 0)
+            break;
+    }
+    return token;
+}

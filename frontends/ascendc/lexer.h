@@ -29,4 +29,7 @@ Tokens lex(Pool *pool, Bytes text);
 bool token_is(const Token *token, const char *spelling);
 bool token_among(const Token *token, const char *words);
 
+/* The bracket that matches, going forwards (step 1) or backwards (-1); or a TOKEN_END. */
+const Token *token_partner(const Token *token, int step);
+
 #endif

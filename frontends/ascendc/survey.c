@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/map.h"
-#include "frontends/ascendc/lexer.h"
+#include "frontends/ascendc/bodies.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -11,7 +11,14 @@
 enum { ON_AIC = 1 << CORE_AIC, ON_AIV = 1 << CORE_AIV };
 
 /* What a name stands for, itself or as a macro. */
-enum { ROLE_GLOBAL = 1, ROLE_AICORE = 2, ROLE_VECTOR = 4, ROLE_CUBE = 8, ROLE_TYPE = 16 };
+enum {
+    ROLE_GLOBAL = 1,
+    ROLE_AICORE = 2,
+    ROLE_VECTOR = 4,
+    ROLE_CUBE = 8,
+    ROLE_TYPE = 16,
+    ROLE_HOST = 32, /* a function so marked has a body that the host may need */
+};
 
 typedef struct {
     const char *path;
@@ -157,7 +164,9 @@ static void learn_roles(Surveyor *s)
         {"__global__", ROLE_GLOBAL}, {"__aicore__", ROLE_AICORE},
         {"__core", ROLE_AICORE},     {"__vector__", ROLE_VECTOR},
         {"__cube__", ROLE_CUBE},     {"__mix__", ROLE_CUBE | ROLE_VECTOR},
-        {"void", ROLE_TYPE},
+        {"void", ROLE_TYPE},         {"__host__", ROLE_HOST},
+        {"__hostcore", ROLE_HOST},   {"__host_aicore__", ROLE_HOST},
+        {"constexpr", ROLE_HOST},    {"auto", ROLE_HOST},
     };
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
         *map_slot(&s->roles, keywords[i].name, strlen(keywords[i].name)) = keywords[i].roles;
@@ -194,7 +203,7 @@ static void examine_kernel(Surveyor *s, const Token *global)
     for (int step = -1; step <= 1; step += 2)
         for (const Token *token = global; (token = next_specifier(token, step));) {
             roles |= role(s, token);
-            if (role(s, token) == ROLE_AICORE)
+            if ((role(s, token) & ~ROLE_HOST) == ROLE_AICORE)
                 overwrite(token, token, "");
         }
     s->result.cores |= (roles & ROLE_CUBE ? ON_AIC : 0) | (roles & ROLE_VECTOR ? ON_AIV : 0);
@@ -214,6 +223,43 @@ static void examine_token(Surveyor *s, const Token *token)
         s->result.mentions_main = true;
 }
 
+/* The host's copy */
+
+static bool host_needs(const Surveyor *s, const Token *qualifier, Body body)
+{
+    unsigned roles = 0;
+    for (const Token *token = qualifier; (token = next_specifier(token, -1));)
+        roles |= role(s, token);
+    for (const Token *token = qualifier; token < body.open; token++)
+        roles |= role(s, token);
+    return roles & ROLE_HOST;
+}
+
+/* A qualifier behind a macro does not count, as the macro may be empty for the host. */
+static const char *without_device_bodies(const Surveyor *s, const File *file)
+{
+    char *copy = pool_copy(s->pool, file->text, file->original.len);
+    bool in_directive = false;
+    vec_each (token, &file->tokens) {
+        in_directive = token->kind == TOKEN_DIRECTIVE || (in_directive && token->kind != TOKEN_END);
+        if (in_directive || !token_among(token, "__global__ __aicore__ __core"))
+            continue;
+        Body body = body_after(token);
+        if (body.open && !host_needs(s, token, body))
+            body_blank(body, file->text, copy);
+    }
+    return copy;
+}
+
+static void note_changes(Surveyor *s, const File *file)
+{
+    size_t size = file->original.len;
+    Bytes device = {(const uint8_t *)file->text, size};
+    Bytes host = {(const uint8_t *)without_device_bodies(s, file), size};
+    if (memcmp(host.at, file->original.at, size) != 0)
+        vec_push(s->pool, &s->result.files, (Respelling){file->path, file->original, device, host});
+}
+
 Survey survey_source(Pool *pool, const AscendcJob *job, const char *path)
 {
     Surveyor s = {.pool = pool, .job = job, .seen.pool = pool, .roles.pool = pool};
@@ -223,11 +269,10 @@ Survey survey_source(Pool *pool, const AscendcJob *job, const char *path)
         vec_each (token, &file->tokens)
             if (token->kind != TOKEN_END)
                 examine_token(&s, token);
-        Bytes text = {(const uint8_t *)file->text, file->original.len};
-        if (!file->path)
+        if (file->path)
+            note_changes(&s, file);
+        else
             vec_push(pool, &s.result.defines, file->text + strlen(define_prefix));
-        else if (memcmp(text.at, file->original.at, text.len) != 0)
-            vec_push(pool, &s.result.files, (Respelling){file->path, file->original, text});
     }
     if (s.unqualified_kernels > 0)
         s.result.cores |= s.unqualified_kernels > s.vector_statements ? ON_AIC | ON_AIV : ON_AIV;

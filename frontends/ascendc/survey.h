@@ -4,6 +4,10 @@
  * clang is given copies of the files with those tokens respelled in place. Nothing moves, and the
  * copies go by the names of the originals, so lines and columns stay the user's own.
  *
+ * The vendor's compiler ignores the bodies of device functions when it compiles for the host, and
+ * sources rely on that: their bodies use names that only exist under #if __NPU_ARCH__. So the
+ * host's copies also have those bodies blanked.
+ *
  * The survey also guesses which passes are needed. It follows every #include and #define, whatever
  * condition they stand under. */
 #ifndef ASCSIM_FRONTENDS_ASCENDC_SURVEY_H
@@ -13,7 +17,7 @@
 
 typedef struct {
     const char *path;
-    Bytes original, respelled;
+    Bytes original, for_device, for_host;
 } Respelling;
 
 typedef struct {

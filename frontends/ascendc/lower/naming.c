@@ -7,22 +7,11 @@ static bool is_variable(const Token *token)
                                "struct class union namespace public protected private");
 }
 
-/* The bracket that matches, going forwards (step 1) or backwards (-1); or a TOKEN_END. */
-static const Token *partner(const Token *token, int step)
-{
-    for (int depth = 0; token->kind != TOKEN_END; token += step) {
-        depth += token_among(token, "( [ {") - token_among(token, ") ] }");
-        if (depth == 0)
-            break;
-    }
-    return token;
-}
-
 /* The name in what ends at `last`, past any subscripts: x in `x` or `this->x[i]`. */
 static const Token *name_ending_at(const Token *last)
 {
     while (token_is(last, "]")) {
-        last = partner(last, -1);
+        last = token_partner(last, -1);
         last -= last->kind != TOKEN_END;
     }
     return is_variable(last) ? last : NULL;
@@ -48,7 +37,7 @@ static const Token *receiver(const Token *call)
             return NULL;
         if (token_among(token, "; }") || (token_is(token, "{") && !token_is(token - 1, "=")))
             break;
-        if (token_among(token, ") ]") && (token = partner(token, -1))->kind == TOKEN_END)
+        if (token_among(token, ") ]") && (token = token_partner(token, -1))->kind == TOKEN_END)
             break;
     }
     /* A later declarator or a member's initialiser: `Type x(...), y(...)` or `: x(...)`. */
@@ -64,7 +53,7 @@ static const Token *first_argument(const Token *call)
     if (!token_is(token, "("))
         return NULL;
     for (token++; token->kind == TOKEN_NAME || token_among(token, ". -> ["); token++)
-        if (token_is(token, "[") && (token = partner(token, 1))->kind == TOKEN_END)
+        if (token_is(token, "[") && (token = token_partner(token, 1))->kind == TOKEN_END)
             return NULL;
     return token_among(token, ", )") ? name_ending_at(token - 1) : NULL;
 }

@@ -55,7 +55,7 @@ static void drop_unused_results(Tidier *t)
 {
     for (bool changed = true; changed;) {
         changed = false;
-        for (Step *step = t->end; step-- > t->at;)
+        for (Step *step = t->end - 1; step > t->at; step--) /* the first is a label */
             if (has_result(step) && !t->reads[step->args[0].value] &&
                 (ops[step->op].group == GROUP_ARITHMETIC || op_is_invariant(step->op))) {
                 delete_step(t, step);
@@ -170,7 +170,8 @@ static void absorb_move(Tidier *t, Step *move)
     Operand to = move->args[0], from = move->args[1];
     if (from.kind != OPERAND_REGISTER || t->reads[from.value] != 1 || t->writes[from.value] != 1)
         return;
-    for (Step *step = move; step-- > t->at && move - step <= MOVE_WINDOW;) {
+    for (ptrdiff_t back = 1; back <= MIN(move - t->at, MOVE_WINDOW); back++) {
+        Step *step = move - back;
         if (step->kind == STEP_DELETED)
             continue;
         if (has_result(step) && step->args[0].value == from.value) {
