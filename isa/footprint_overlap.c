@@ -143,13 +143,13 @@ static const char *source_name(const Task *task, const Stream *src)
 
 static void forbid_clash(Footprint *footprint, Sharing sharing, const char *source, uint32_t repeat)
 {
-    static const char *const reasons[] = {
-        [SHARE_NOTHING] = "f16 sources may not overlap an f32 destination",
-        [SHARE_SAME_LANE] = "within a repeat they must coincide exactly or not overlap at all",
-        [SHARE_BEHIND] = "results would overwrite elements that are still to be read",
-    };
+    const char *reason = "results would overwrite elements that are still to be read";
+    if (sharing == SHARE_NOTHING)
+        reason = "f16 sources may not overlap an f32 destination";
+    else if (sharing == SHARE_SAME_LANE)
+        reason = "within a repeat they must coincide exactly or not overlap at all";
     footprint_forbid(footprint, "dst overlaps %s in repeat %" PRIu32 ": %s", source, repeat,
-                     reasons[sharing]);
+                     reason);
 }
 
 void check_overlap(Footprint *footprint, const Task *task, const Sweep *sweep, const Stream *src,

@@ -357,10 +357,54 @@ TEST(only_what_the_hardware_leaves_undefined_is_illegal)
         ck_assert_str_eq(footprint.illegal, "");
 }
 
+/* The vendor's rule for an f32 operation, element by element, on operands that lie in the rig. */
+static bool breaks_the_overlap_rule(const VecUnaryArgs *a, uint64_t mask)
+{
+    uint32_t writer[RIG_SIZE / 4] = {0}; /* 64 * (repeat + 1) + lane, of the first to write there */
+    for (uint32_t repeat = 0; repeat < a->repeat; repeat++) {
+        for (uint32_t lane = 0; lane < 64; lane++) {
+            size_t at = a->dst / 4 + 8 * (repeat * a->dst_rep + lane / 8 * a->dst_blk) + lane % 8;
+            if (mask >> lane & 1 && writer[at] == 0)
+                writer[at] = 64 * (repeat + 1) + lane;
+        }
+        for (uint32_t lane = 0; lane < 64; lane++) {
+            size_t at = a->src / 4 + 8 * (repeat * a->src_rep + lane / 8 * a->src_blk) + lane % 8;
+            if (mask >> lane & 1 && writer[at] != 0 &&
+                (writer[at] / 64 <= repeat || (writer[at] % 64 != lane && a->src_blk != 0)))
+                return true;
+        }
+    }
+    return false;
+}
+
+TEST(overlap_is_judged_element_by_element)
+{
+    Task task = task_of("vabs.f32");
+    VecUnaryArgs *a = &task.args.VecUnary;
+    Footprint footprint = {.pool = pool};
+    unsigned verdicts_of[2] = {0};
+    for (int i = 0; i < 100000; i++) {
+        *a = (VecUnaryArgs){32 * random_below(20), 32 * random_below(20), 1 + random_below(4),
+                            1 + random_below(3),   random_below(4),       random_below(20),
+                            random_below(20)};
+        if (i % 4 == 0)
+            *a = (VecUnaryArgs){a->dst,     a->dst,     a->repeat, a->dst_blk,
+                                a->dst_blk, a->dst_rep, a->dst_rep};
+        task.modes.mask[0] = low_bits(1 + random_below(80)) & (i % 3 ? UINT64_MAX : random_bits());
+        footprint_of(&footprint, &task, NULL);
+        bool illegal = footprint.illegal[0] != '\0';
+        if (illegal != breaks_the_overlap_rule(a, task.modes.mask[0]))
+            ck_abort_msg("%s: \"%s\"", task_text(&task), footprint.illegal);
+        verdicts_of[illegal]++;
+    }
+    ck_assert_uint_gt(MIN(verdicts_of[false], verdicts_of[true]), 10000);
+}
+
 void test_cases(TCase *cases)
 {
     tcase_add_loop_test(cases, a_footprint_is_what_the_effect_touches, first_pipe_op(), OP_COUNT);
     tcase_add_loop_test(cases, any_task_has_a_well_formed_footprint, first_pipe_op(), OP_COUNT);
+    tcase_add_test(cases, overlap_is_judged_element_by_element);
     tcase_add_loop_test(cases, spans_are_exact_and_few, 0, COUNT_OF(shapes));
     tcase_add_loop_test(cases, only_what_the_hardware_leaves_undefined_is_illegal, 0,
                         COUNT_OF(verdicts));
