@@ -27,8 +27,8 @@ typedef VECTOR_OF(uint16_t) Halves;
 typedef VECTOR_OF(uint8_t) Octets;
 
 #define CONVERT(vector, Type) __builtin_convertvector(vector, Type)
-// NOLINTNEXTLINE(bugprone-macro-parentheses): a type
 #define LOAD(Type, from) (*(Type *)memcpy(&(Type){0}, from, sizeof(Type)))
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a type
 #define STORE(Type, to, vector) memcpy(to, (Type[]){vector}, sizeof(Type))
 
 /* Lane numbers, for shuffles of two vectors. */
