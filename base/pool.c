@@ -8,6 +8,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+enum { SMALLEST_MAPPING = 32 << 10, SMALLEST_HUGE = 4 << 20 };
+
 /* Precedes every block. The blocks of a pool form a ring through the pool's own header. */
 typedef struct Block {
     alignas(max_align_t) struct Block *older;
@@ -130,19 +132,27 @@ static void unmap(void *resource)
     munmap(mapping->start, mapping->size);
 }
 
-void *pool_pages(Pool *pool, size_t size)
+void *pool_sparse(Pool *pool, size_t size)
 {
+    if (size < SMALLEST_MAPPING)
+        return pool_alloc(pool, size, 1);
     Mapping *mapping = NEW(pool, Mapping);
-    mapping->size = size ? size : 1;
-    mapping->start = mmap(NULL, mapping->size, PROT_READ | PROT_WRITE,
+    mapping->size = size;
+    mapping->start = mmap(NULL, size, PROT_READ | PROT_WRITE,
                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (mapping->start == MAP_FAILED)
         out_of_memory(size, 1);
-#ifdef MADV_HUGEPAGE
-    /* Page faults otherwise dominate the first pass over a large tensor. */
-    if (size >= (size_t)4 << 20)
-        madvise(mapping->start, size, MADV_HUGEPAGE);
-#endif
     with_cleanup(mapping, unmap, mapping);
     return mapping->start;
+}
+
+void *pool_pages(Pool *pool, size_t size)
+{
+    void *start = pool_sparse(pool, size);
+#ifdef MADV_HUGEPAGE
+    /* Page faults otherwise dominate the first pass over a large tensor. */
+    if (size >= SMALLEST_HUGE)
+        madvise(start, size, MADV_HUGEPAGE);
+#endif
+    return start;
 }

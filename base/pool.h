@@ -28,7 +28,9 @@ void pool_release(void *block);
 void *pool_copy(Pool *pool, const void *bytes, size_t size) __attribute__((returns_nonnull));
 char *pool_string(Pool *pool, const char *text) __attribute__((returns_nonnull));
 
-/* Zeroed pages that cost nothing until they are touched, for simulated memories. */
+/* Zeroed memory that costs nothing until it is touched. pool_pages is for what will mostly be used,
+ * pool_sparse for what mostly will not. */
+void *pool_sparse(Pool *pool, size_t size) __attribute__((returns_nonnull));
 void *pool_pages(Pool *pool, size_t size) __attribute__((returns_nonnull));
 
 /* Calls cleanup(resource) when the pool is freed. The clean-up must not fail. */

@@ -2,12 +2,10 @@
 #ifndef ASCSIM_BASE_PROCESS_H
 #define ASCSIM_BASE_PROCESS_H
 
-#include "base/vec.h"
+#include "base/text.h"
 
 #include <stdbool.h>
 #include <sys/types.h>
-
-typedef Vec(const char *) Strings;
 
 typedef struct {
     Strings argv;                          /* argv[0] is looked up on PATH */

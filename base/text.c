@@ -1,7 +1,5 @@
 #include "base/text.h"
 
-#include "base/vec.h"
-
 #include <stdio.h>
 #include <string.h>
 
@@ -127,4 +125,21 @@ int word_index(const char *words, const char *word, size_t length)
         words += here + (words[here] == ' ');
     }
     return -1;
+}
+
+Strings split_lines(Pool *pool, Bytes source, const char *path)
+{
+    char *text = pool_copy(pool, source.at, source.len);
+    if (strlen(text) != source.len)
+        fail(ASC_BAD_INPUT, "%s: this is not UTF-8 text: byte %zu is zero", path, strlen(text));
+    if (starts_with(text, "\xef\xbb\xbf"))
+        text += 3;
+    Strings lines = {0};
+    while (*text) {
+        char *end = text + strcspn(text, "\r\n");
+        vec_push(pool, &lines, text);
+        text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+        *end = '\0';
+    }
+    return lines;
 }

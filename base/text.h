@@ -3,7 +3,7 @@
 #define ASCSIM_BASE_TEXT_H
 
 #include "base/error.h"
-#include "base/pool.h"
+#include "base/vec.h"
 
 #include <stdarg.h>
 #include <stdbool.h>
@@ -20,6 +20,8 @@ typedef struct {
     size_t len, cap;
 } Text;
 
+typedef Vec(const char *) Strings;
+
 void text_append(Text *text, const void *bytes, size_t size);
 void text_puts(Text *text, const char *string);
 void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2);
@@ -35,6 +37,9 @@ Bytes text_bytes(const Text *text);
 char *format(Pool *pool, const char *format, ...) PRINTF_LIKE(2);
 bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
+
+/* The lines of a text file with any line ending, less a byte-order mark. */
+Strings split_lines(Pool *pool, Bytes source, const char *path);
 
 /* "s" unless the count is one. */
 const char *plural(uint64_t count);

@@ -370,23 +370,6 @@ static void parse_if_loc(Assembler *a)
     }
 }
 
-static Strings split_lines(Pool *pool, Bytes source, const char *path)
-{
-    char *text = pool_copy(pool, source.at, source.len);
-    if (strlen(text) != source.len)
-        fail(ASC_BAD_INPUT, "%s: this is not UTF-8 text: byte %zu is zero", path, strlen(text));
-    if (starts_with(text, "\xef\xbb\xbf"))
-        text += 3;
-    Strings lines = {0};
-    while (*text) {
-        char *end = text + strcspn(text, "\r\n");
-        vec_push(pool, &lines, text);
-        text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
-        *end = '\0';
-    }
-    return lines;
-}
-
 static void for_each_line(Assembler *a, const Strings *lines, void (*parse)(Assembler *))
 {
     for (size_t i = 0; i < lines->len; i++) {

@@ -2,7 +2,6 @@
 #ifndef ASCSIM_ISA_ASSEMBLY_H
 #define ASCSIM_ISA_ASSEMBLY_H
 
-#include "base/process.h"
 #include "isa/kernel.h"
 
 /* Each of `defines`, which may be NULL, is NAME or NAME=VALUE and overrides that .set. */

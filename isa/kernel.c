@@ -1,6 +1,7 @@
 #include "isa/kernel.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 Kernel *kernel_new(Pool *pool)
 {
@@ -31,6 +32,14 @@ const Loc *kernel_user_loc(const Kernel *kernel, uint32_t loc)
     while (frame && frame->library && frame->caller)
         frame = kernel_loc(kernel, frame->caller);
     return frame;
+}
+
+uint64_t preset_address(const Kernel *kernel, size_t param)
+{
+    uint64_t address = 0;
+    if (kernel->params.at[param].kind == PARAM_POINTER && kernel->preset.args[param].len > 0)
+        memcpy(&address, kernel->preset.args[param].at, sizeof address);
+    return address;
 }
 
 uint32_t preset_free_region(const Preset *preset)

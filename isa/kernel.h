@@ -138,6 +138,9 @@ const Loc *kernel_loc(const Kernel *kernel, uint32_t loc);
 /* The innermost frame that is the user's own code, or else the outermost; NULL for location 0. */
 const Loc *kernel_user_loc(const Kernel *kernel, uint32_t loc);
 
+/* What the default launch passes for a pointer; 0 for another parameter, or if nothing. */
+uint64_t preset_address(const Kernel *kernel, size_t param);
+
 /* The region for one more tensor. */
 uint32_t preset_free_region(const Preset *preset);
 

@@ -93,6 +93,7 @@ typedef struct {
     size_t site_count;
     const AscSite *between; /* the sync between the two, and why it does not help */
     size_t between_count;
+    size_t primary; /* the site to file it under */
 } AscFinding;
 
 enum { ASC_CORE_KINDS = 2, ASC_PIPES = 7 }; /* aic, aiv; S, V, M, MTE1, MTE2, MTE3, FIX */

@@ -1,0 +1,204 @@
+#include "memory/history.h"
+
+#include <string.h>
+
+/* Pages bound the cost of inserting an interval. */
+enum { PAGE_SIZE = 1 << 15, RECYCLED_SIZES = 8, MEMOS = 2 };
+
+typedef struct Past {
+    uint32_t refs, count;
+    struct Past *next_free;
+    Record records[];
+} Past;
+
+/* Reaches to the start of the next. An untouched interval has a NULL past. */
+typedef struct {
+    Past *past;
+    uint32_t start;
+} Interval;
+
+typedef Vec(Interval) Page; /* empty while untouched */
+
+struct History {
+    Pool *pool;
+    Page *pages;
+    size_t page_count;
+    Past *free[RECYCLED_SIZES];
+    Vec(Record) draft;
+};
+
+/* The rows of a tile mostly share one past, so the transition runs once for all of them. */
+typedef struct {
+    History *history;
+    Transition *transition;
+    void *context;
+    Past *before[MEMOS], *after[MEMOS];
+    unsigned made;
+} Update;
+
+History *history_new(Pool *pool, uint64_t size)
+{
+    History *history = NEW(pool, History);
+    history->pool = pool;
+    history->page_count = ceil_div(size, PAGE_SIZE);
+    history->pages = NEW_ARRAY(pool, Page, history->page_count);
+    return history;
+}
+
+static Past *retain(Past *past)
+{
+    if (past)
+        past->refs++;
+    return past;
+}
+
+static void release(History *history, Past *past)
+{
+    if (!past || --past->refs > 0)
+        return;
+    if (past->count < RECYCLED_SIZES) {
+        past->next_free = history->free[past->count];
+        history->free[past->count] = past;
+    } else {
+        pool_release(past);
+    }
+}
+
+static Past *past_new(History *history, const Record *records, size_t count)
+{
+    if (count == 0)
+        return NULL;
+    Past *past = count < RECYCLED_SIZES ? history->free[count] : NULL;
+    if (past)
+        history->free[count] = past->next_free;
+    else
+        past = pool_alloc(history->pool, 1, sizeof(Past) + count * sizeof(Record));
+    past->refs = 1;
+    past->count = (uint32_t)count;
+    for (size_t i = 0; i < count; i++)
+        past->records[i] = records[i];
+    return past;
+}
+
+static Records records_of(const Past *past)
+{
+    return past ? (Records){past->records, past->count} : (Records){NULL, 0};
+}
+
+static bool same_past(const Past *a, const Past *b)
+{
+    if (a == b || !a || !b)
+        return a == b;
+    size_t last = a->count - 1; /* the newest record is the likeliest to differ */
+    return a->count == b->count && a->records[last].seq == b->records[last].seq &&
+           memcmp(a->records, b->records, a->count * sizeof(Record)) == 0;
+}
+
+void history_clear(History *history)
+{
+    for (Page *page = history->pages; page < history->pages + history->page_count; page++) {
+        vec_each (interval, page)
+            release(history, interval->past);
+        page->len = 0;
+    }
+}
+
+static Past *successor(Update *u, Past *before, Range bytes)
+{
+    for (unsigned i = 0; i < MIN(u->made, MEMOS); i++)
+        if (u->before[i] == before)
+            return u->after[i];
+    History *history = u->history;
+    Records old = records_of(before);
+    vec_reserve(history->pool, &history->draft, old.len + 1);
+    size_t count = u->transition(u->context, old, bytes, history->draft.at);
+    unsigned i = u->made++ % MEMOS;
+    if (u->made > MEMOS) {
+        release(history, u->before[i]);
+        release(history, u->after[i]);
+    }
+    u->before[i] = retain(before);
+    return u->after[i] = past_new(history, history->draft.at, count);
+}
+
+/* The interval that holds the offset. */
+static size_t find(const Page *page, uint32_t offset)
+{
+    size_t at = 0;
+    for (size_t left = page->len; left > 1; left -= left / 2)
+        at += page->at[at + left / 2].start <= offset ? left / 2 : 0;
+    return at;
+}
+
+static uint32_t interval_end(const Page *page, size_t i)
+{
+    return i + 1 < page->len ? page->at[i + 1].start : PAGE_SIZE;
+}
+
+static void split(History *history, Page *page, size_t i, uint32_t offset)
+{
+    vec_reserve(history->pool, page, page->len + 1);
+    memmove(page->at + i + 1, page->at + i, (page->len++ - i) * sizeof(Interval));
+    page->at[i + 1].start = offset;
+    retain(page->at[i].past);
+}
+
+/* Joins equal neighbours among the intervals from `first` to `last`. */
+static void join(History *history, Page *page, size_t first, size_t last)
+{
+    size_t kept = first;
+    for (size_t i = first + 1; i <= last; i++) {
+        if (same_past(page->at[kept].past, page->at[i].past))
+            release(history, page->at[i].past);
+        else
+            page->at[++kept] = page->at[i];
+    }
+    if (kept < last) {
+        memmove(page->at + kept + 1, page->at + last + 1,
+                (page->len - last - 1) * sizeof(Interval));
+        page->len -= last - kept;
+    }
+}
+
+static void update_page(Update *u, uint64_t base, uint32_t start, uint32_t end)
+{
+    History *history = u->history;
+    Page *page = &history->pages[base / PAGE_SIZE];
+    if (page->len == 0)
+        vec_push(history->pool, page, (Interval){NULL, 0});
+    size_t first = find(page, start), i;
+    if (page->at[first].start < start)
+        split(history, page, first++, start);
+    for (i = first; i < page->len && page->at[i].start < end; i++) {
+        if (interval_end(page, i) > end)
+            split(history, page, i, end);
+        Past *before = page->at[i].past;
+        Range bytes = {base + page->at[i].start, base + interval_end(page, i)};
+        page->at[i].past = retain(successor(u, before, bytes));
+        release(history, before);
+    }
+    join(history, page, first > 0 ? first - 1 : 0, MIN(i, page->len - 1));
+}
+
+void history_update(History *history, const Span *span, Transition *transition, void *context)
+{
+    Update u = {.history = history, .transition = transition, .context = context};
+    span_each_run (at, span) {
+        uint64_t end = at + span->length;
+        for (uint64_t base = at - at % PAGE_SIZE; base < end; base += PAGE_SIZE)
+            update_page(&u, base, (uint32_t)(MAX(at, base) - base),
+                        (uint32_t)MIN(end - base, PAGE_SIZE));
+    }
+    for (unsigned i = 0; i < MIN(u.made, MEMOS); i++) {
+        release(history, u.before[i]);
+        release(history, u.after[i]);
+    }
+}
+
+Records history_at(const History *history, uint64_t offset, uint64_t *end)
+{
+    const Page *page = &history->pages[offset / PAGE_SIZE];
+    size_t i = find(page, offset % PAGE_SIZE);
+    *end = offset - offset % PAGE_SIZE + interval_end(page, i);
+    return records_of(page->len ? page->at[i].past : NULL);
+}

@@ -1,0 +1,195 @@
+#include "sim/core.h"
+
+#include "sim/cross.h"
+#include "sim/dispatch.h"
+#include "sim/flags.h"
+#include "sim/modes.h"
+#include "sim/polls.h"
+#include "sim/scalar.h"
+#include "sim/scalar_memory.h"
+#include "sim/shuffle.h"
+#include "sim/wording.h"
+#include "sim/work.h"
+
+#include <inttypes.h>
+
+/* Dispatching costs the host far more than arithmetic, so it weighs more against the limit. */
+enum { TURN = 1 << 20, DISPATCH_WEIGHT = 32, STRUCT_ALIGNMENT = 64 };
+
+#define DEFAULT_MAX_INSTRUCTIONS 2000000000
+
+static uint64_t private_size(const Launch *launch, CoreKind kind)
+{
+    uint64_t size = launch->kernel->code[kind].private_size;
+    vec_each (param, &launch->kernel->params)
+        if (param->kind == PARAM_STRUCT)
+            size = round_up(size, STRUCT_ALIGNMENT) + param->size;
+    return size;
+}
+
+static Core *core_new(Launch *launch, CoreKind kind)
+{
+    Pool *pool = launch->pool;
+    Core *core = NEW(pool, Core);
+    core->launch = launch;
+    core->pool = core->dcache.pool = pool;
+    core->kind = kind;
+    Program *program = core->program = &launch->programs[kind];
+    /* Operands that an instruction lacks read slot 0, so there is always one. */
+    core->slots = NEW_ARRAY(pool, uint64_t, program->registers + program->constants.len + 1);
+    for (size_t i = 0; i < program->constants.len; i++)
+        core->slots[program->registers + i] = program->constants.at[i];
+    core->private_size = private_size(launch, kind);
+    core->private = pool_alloc(pool, core->private_size + sizeof(uint64_t), 1);
+    const uint32_t *sizes = launch->family->memory[kind];
+    core->unit_flags = pool_alloc(pool, sizes[MEM_L0C] / UNIT_FLAG_BYTES, 1);
+    for (Memory memory = 0; memory < MEM_COUNT; memory++) {
+        if (sizes[memory] > 0) {
+            core->memories.base[memory] = pool_pages(pool, sizes[memory]);
+            core->history[memory] = history_new(pool, sizes[memory]);
+            defined_init(&core->defined[memory], pool, sizes[memory]);
+        }
+    }
+    launch->cores_made[kind]++;
+    return core;
+}
+
+/* Nothing of one block may show in the next, or results would depend on which core was reused. */
+static void wipe(Core *core)
+{
+    for (Memory memory = 0; memory < MEM_COUNT; memory++) {
+        if (core->history[memory]) {
+            memset(core->memories.base[memory], 0, core->dirty_end[memory]);
+            core->dirty_end[memory] = 0;
+            history_clear(core->history[memory]);
+            defined_forget(&core->defined[memory]);
+        }
+    }
+    for (PipeState *pipe = core->pipes; pipe < core->pipes + PIPE_COUNT; pipe++) {
+        clock_drop(&pipe->clock);
+        *pipe = (PipeState){.queue = {.at = pipe->queue.at, .cap = pipe->queue.cap}};
+    }
+    flags_reset(core);
+    cross_reset(core);
+    scalar_cache_reset(core);
+    remote_release(core->hinted);
+    pool_release(core->taints);
+    pool_release(core->private_taint);
+    core->hinted = NULL;
+    core->taints = NULL;
+    core->private_taint = NULL;
+    core->barriered = (Lanes){0};
+    core->returns.len = core->recent_count = core->executed = core->dispatched = 0;
+    core->pc = core->seq = core->queued = core->unit_flag_pc = 0;
+    core->unit_flag_time[0] = core->unit_flag_time[1] = 0;
+    memset(core->unit_flags, 0,
+           core->launch->family->memory[core->kind][MEM_L0C] / UNIT_FLAG_BYTES);
+    memset(core->slots, 0, core->program->registers * sizeof(uint64_t));
+    memset(core->private, 0, core->private_size);
+}
+
+static void pass_arguments(Core *core)
+{
+    const Launch *launch = core->launch;
+    const Code *code = &launch->kernel->code[core->kind];
+    if (code->data.len > 0)
+        memcpy(core->private, code->data.at, code->data.len);
+    uint64_t offset = code->private_size;
+    for (size_t i = 0; i < launch->kernel->params.len; i++) {
+        const Param *param = &launch->kernel->params.at[i];
+        if (param->kind != PARAM_STRUCT) {
+            memcpy(&core->slots[i], launch->args[i], param_size(param));
+            continue;
+        }
+        offset = round_up(offset, STRUCT_ALIGNMENT);
+        memcpy(core->private + offset, launch->args[i], param->size);
+        core->slots[i] = flat_address(REGION_PRIVATE, offset);
+        offset += param->size;
+    }
+}
+
+Core *core_start(Launch *launch, uint32_t id, double time)
+{
+    CoreKind kind = id_kind(id);
+    /* Effects that are held back need their core's memory, so a shuffled launch uses them all. */
+    bool reuse =
+        fifo_count(&launch->spare[kind]) > 0 &&
+        (!launch->shuffle || launch->cores_made[kind] >= chip_cores(launch->device->chip, kind));
+    Core *core = reuse ? *fifo_front(&launch->spare[kind]) : core_new(launch, kind);
+    if (reuse) {
+        fifo_pop(&launch->spare[kind]);
+        if (launch->shuffle)
+            shuffle_drain(launch, core);
+        wipe(core);
+    }
+    core->id = id;
+    core->state = CORE_RUNNING;
+    core->faulted = false;
+    pass_arguments(core);
+    modes_enter(core);
+    timer_start(&core->timer, time);
+    if (launch->polls)
+        polls_reset(core);
+    return core;
+}
+
+static void check_limit(const Core *core)
+{
+    const Launch *launch = core->launch;
+    uint64_t limit = launch->options.max_instructions ? launch->options.max_instructions
+                                                      : DEFAULT_MAX_INSTRUCTIONS;
+    if (core->executed + DISPATCH_WEIGHT * core->dispatched <= limit &&
+        core->seq < UINT32_MAX - 2 * TURN)
+        return;
+    const Loc *loc = place_loc(launch, here(core));
+    fail(ASC_LIMIT,
+         "%s:%" PRIu32 ": %s is still running after %" PRIu64
+         " instructions; if this is no endless loop, raise --max-instructions",
+         loc ? loc->file : launch->kernel->name, loc ? loc->line : core->pc,
+         core_name(launch, core->id), core->executed);
+}
+
+static void finish(Core *core)
+{
+    core->state = CORE_DONE;
+    core->launch->tick++;
+    core->launch->progress++;
+    if (!core->faulted) {
+        flags_check_end(core);
+        scalar_cache_end(core);
+    }
+    modes_leave(core);
+}
+
+bool core_run(Core *core)
+{
+    if (core->state == CORE_DONE)
+        return false;
+    uint64_t before = core->executed;
+    pipes_pump(core);
+    scalar_run(core, TURN);
+    core->launch->progress += core->executed - before;
+    core->launch->instructions += core->executed - before;
+    if (core->state == CORE_ENDING && (core->faulted || !core->queued))
+        finish(core);
+    else
+        check_limit(core);
+    return core_can_step(core);
+}
+
+void core_fault(Core *core)
+{
+    core->state = CORE_ENDING;
+    core->faulted = true;
+    core->launch->ending = ASC_FAULTED;
+}
+
+double core_retire(Core *core)
+{
+    Launch *launch = core->launch;
+    launch->tick++;
+    if (launch->ending == ASC_FINISHED)
+        cross_check_end(core);
+    fifo_push(launch->pool, &launch->spare[core->kind], core);
+    return timing_retire(&launch->timing, core->kind, &core->timer);
+}

@@ -1,0 +1,19 @@
+/* core.h - one core through one block, from its first instruction to its closing checks. */
+#ifndef ASCSIM_SIM_CORE_H
+#define ASCSIM_SIM_CORE_H
+
+#include "sim/machine.h"
+
+/* Reuses a core that has ended where it can, since its memory is warm in the host's cache. */
+Core *core_start(Launch *launch, uint32_t id, double time);
+
+/* Gives the core a turn. Returns whether it used all of it, and so could go on. */
+bool core_run(Core *core);
+
+/* Stops the core, after a finding that says why. */
+void core_fault(Core *core);
+
+/* Takes back a core whose block is over. Returns the time at which it ended. */
+double core_retire(Core *core);
+
+#endif

@@ -1,0 +1,157 @@
+#include "sim/cross.h"
+
+#include "sim/dispatch.h"
+#include "sim/findings.h"
+#include "sim/wording.h"
+
+#include <inttypes.h>
+
+static bool same_block(uint32_t a, uint32_t b)
+{
+    return a / BLOCK_CORES == b / BLOCK_CORES;
+}
+
+bool cross_reaches(uint32_t sender, uint32_t receiver, unsigned mode)
+{
+    return (id_kind(sender) == id_kind(receiver)) == (mode != 2) &&
+           (mode == 0 || same_block(sender, receiver));
+}
+
+static bool takes_part(const Core *core, const Core *sender, unsigned mode)
+{
+    return core->kind == sender->kind && (mode == 0 || same_block(core->id, sender->id));
+}
+
+static bool round_is_complete(const Core *sender, const Order *order)
+{
+    const Launch *launch = sender->launch;
+    uint32_t missing =
+        kernel_cores(launch->kernel->kind, sender->kind) * (order->mode == 0 ? launch->blocks : 1);
+    launch_each_core (core, launch)
+        missing -= takes_part(core, sender, order->mode) &&
+                   fifo_count(&core->counters[order->id].sent[order->mode]) > 0;
+    return missing == 0;
+}
+
+/* However fast the receiver was in this run, only order can keep the counter below its limit. */
+static void check_overflow(Core *receiver, const Counter *counter, const Signal *round, unsigned id)
+{
+    if (counter->raises <= COUNTER_LIMIT)
+        return;
+    uint64_t needed = counter->raises - COUNTER_LIMIT;
+    uint32_t known = lanes_dispatched(remote_lanes(round->known, receiver->id));
+    if (counter->waits >= needed &&
+        known >= counter->wait_seq[needed % COUNT_OF(counter->wait_seq)])
+        return;
+    Launch *launch = receiver->launch;
+    Finding *f = finding_open(launch, RULE_FLAG_OVERFLOW, ASC_ERROR, round->place, round->place, 0);
+    if (!f)
+        return;
+    finding_say(f, "cross-core flag %u can be raised more than %d times before %s takes it", id,
+                COUNTER_LIMIT, core_name(launch, receiver->id));
+    finding_site(f, round->place, round->pipe, "set",
+                 "nothing orders set %" PRIu64 " after wait %" PRIu64, counter->raises, needed);
+    finding_advise(f, "have the receiver signal back at least every %d sets, and wait for that",
+                   COUNTER_LIMIT);
+}
+
+static void complete_round(Core *sender, const Order *order)
+{
+    Launch *launch = sender->launch;
+    Signal round = {NULL, 0, {sender->id, order->pc}, order->pipe};
+    launch_each_core (core, launch) {
+        if (!takes_part(core, sender, order->mode))
+            continue;
+        Signals *sent = &core->counters[order->id].sent[order->mode];
+        remote_join(launch->pool, &round.known, fifo_front(sent)->known);
+        round.time =
+            MAX(round.time, fifo_front(sent)->time + launch->family->rates.cross_core_latency);
+        remote_release(fifo_front(sent)->known);
+        fifo_pop(sent);
+    }
+    launch_each_core (core, launch) {
+        if (!cross_reaches(sender->id, core->id, order->mode))
+            continue;
+        Counter *counter = &core->counters[order->id];
+        counter->raises++;
+        check_overflow(core, counter, &round, order->id);
+        remote_retain(round.known);
+        fifo_push(core->pool, &counter->arrived, round);
+    }
+    remote_release(round.known);
+    launch->progress++;
+}
+
+void cross_send(Core *core, const Order *order)
+{
+    Launch *launch = core->launch;
+    Clock clock = pipe_publish(core, order->pipe, order->seq);
+    Signal signal = {clock_export(launch->pool, &clock, core->id),
+                     timer_drained(&core->timer, order->pipe, order->time),
+                     {core->id, order->pc},
+                     order->pipe};
+    clock_drop(&clock);
+    launch->tick++;
+    launch->signalled[core->id / BLOCK_CORES] |= order->mode == 0;
+    core->counters[order->id].sets++;
+    fifo_push(core->pool, &core->counters[order->id].sent[order->mode], signal);
+    if (round_is_complete(core, order))
+        complete_round(core, order);
+}
+
+bool cross_try_wait(Core *core, const Order *order)
+{
+    Counter *counter = &core->counters[order->id];
+    if (fifo_count(&counter->arrived) == 0)
+        return false;
+    const Signal *signal = fifo_front(&counter->arrived);
+    clock_import(core->launch->pool, &core->pipes[order->pipe].clock, core->id, signal->known);
+    timer_hold(&core->timer, order->pipe, signal->time);
+    remote_release(signal->known);
+    fifo_pop(&counter->arrived);
+    counter->wait_seq[++counter->waits % COUNT_OF(counter->wait_seq)] = order->seq;
+    return true;
+}
+
+/* Whether hardware clears the counters between kernels is not documented, hence only a warning. */
+static void report_left(Core *core, unsigned id, const Signals *signals, const char *fate)
+{
+    if (fifo_count(signals) == 0)
+        return;
+    const Signal *last = vec_last(signals);
+    Finding *f =
+        finding_open(core->launch, RULE_FLAG_LEFT_SET, ASC_WARNING, last->place, last->place, 0);
+    if (!f)
+        return;
+    finding_say(f, "cross-core flag %u is still set when the kernel ends", id);
+    finding_site(f, last->place, last->pipe, "set", "%zu set%s %s", fifo_count(signals),
+                 plural(fifo_count(signals)), fate);
+    finding_advise(f, "match each set with a wait");
+}
+
+void cross_check_end(Core *core)
+{
+    for (unsigned id = 0; id < CROSS_IDS; id++) {
+        report_left(core, id, &core->counters[id].arrived, "that no wait took");
+        for (unsigned mode = 0; mode < CROSS_MODES; mode++)
+            report_left(core, id, &core->counters[id].sent[mode],
+                        "that the other cores did not match");
+    }
+}
+
+static void clear(Signals *signals)
+{
+    fifo_each (signal, signals)
+        remote_release(signal->known);
+    signals->head = signals->len = 0;
+}
+
+void cross_reset(Core *core)
+{
+    for (Counter *counter = core->counters; counter < core->counters + CROSS_IDS; counter++) {
+        clear(&counter->arrived);
+        for (unsigned mode = 0; mode < CROSS_MODES; mode++)
+            clear(&counter->sent[mode]);
+        counter->sets = counter->raises = counter->waits = 0;
+    }
+}

@@ -1,0 +1,304 @@
+#include "sim/dispatch.h"
+
+#include "sim/cross.h"
+#include "sim/findings.h"
+#include "sim/flags.h"
+#include "sim/work.h"
+
+#include <inttypes.h>
+
+/* Real queues are far shorter, but their depths are not published. */
+enum { QUEUE_LIMIT = 1 << 14 };
+
+Clock pipe_publish(const Core *core, Pipe pipe, uint32_t seq)
+{
+    Clock clock = clock_copy(&core->pipes[pipe].clock);
+    clock.own.at[pipe] = seq;
+    if (pipe == PIPE_S)
+        clock.own.at[LANE_SCALAR_GM] = seq;
+    return clock;
+}
+
+/* The pipe learns of all that has run on the core. */
+static void learn_all(Core *core, Pipe learner, uint32_t seq)
+{
+    Clock *clock = &core->pipes[learner].clock;
+    double time = 0;
+    for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++) {
+        if (pipe != learner)
+            clock_join(core->pool, clock, &core->pipes[pipe].clock);
+        clock->own.at[pipe] = MAX(clock->own.at[pipe], core->pipes[pipe].last);
+        time = timer_drained(&core->timer, pipe, time);
+    }
+    clock->own.at[PIPE_S] = clock->own.at[LANE_SCALAR_GM] = seq;
+    timer_hold(&core->timer, learner, time);
+}
+
+static bool try_drain(Core *core, const Order *order)
+{
+    if (core->queued & ~(1U << PIPE_S))
+        return false;
+    learn_all(core, PIPE_S, order->seq);
+    return true;
+}
+
+static void run_barrier(Core *core, const Order *order)
+{
+    core->pipes[order->pipe].clock.own.at[order->pipe] = order->seq;
+    timer_hold(&core->timer, order->pipe, timer_drained(&core->timer, order->pipe, order->time));
+}
+
+/* False if the order has to wait. */
+static bool try_order(Core *core, const Order *order, const Work *work, const Clock *dispatched)
+{
+    if (order->pipe != PIPE_S)
+        clock_join(core->pool, &core->pipes[order->pipe].clock, dispatched);
+    switch (order->kind) {
+    case ORDER_WORK:
+        return work_try(core, order, work);
+    case ORDER_SET:
+        flag_raise(core, order);
+        break;
+    case ORDER_WAIT:
+        return flag_try_wait(core, order);
+    case ORDER_BARRIER:
+        run_barrier(core, order);
+        break;
+    case ORDER_DRAIN:
+        return try_drain(core, order);
+    case ORDER_CROSS_SET:
+        cross_send(core, order);
+        break;
+    case ORDER_CROSS_WAIT:
+        return cross_try_wait(core, order);
+    case ORDER_ROOM:
+        return fifo_count(&core->pipes[order->to].queue) < QUEUE_LIMIT;
+    }
+    return true;
+}
+
+static void pop(Core *core, Pipe pipe)
+{
+    Launch *launch = core->launch;
+    PipeState *state = &core->pipes[pipe];
+    Queued *front = fifo_front(&state->queue);
+    clock_drop(&front->dispatched);
+    if (front->work)
+        vec_push(launch->pool, &launch->spare_work, front->work);
+    fifo_pop(&state->queue);
+    if (fifo_count(&state->queue) == 0)
+        core->queued &= ~(1U << pipe);
+    launch->progress++;
+}
+
+void pipes_pump(Core *core)
+{
+    for (bool moved = true; moved && core->queued;) {
+        moved = false;
+        for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++) {
+            for (; core->queued >> pipe & 1; moved = true) {
+                const Queued *front = fifo_front(&core->pipes[pipe].queue);
+                if (!try_order(core, &front->order, front->work, &front->dispatched))
+                    break;
+                pop(core, pipe);
+            }
+        }
+    }
+}
+
+void pipe_force(Core *core, Pipe pipe)
+{
+    Queued *front = fifo_front(&core->pipes[pipe].queue);
+    learn_all(core, pipe, core->seq);
+    if (front->work)
+        work_force(core, &front->order, front->work);
+    pop(core, pipe);
+    pipes_pump(core);
+}
+
+static void enqueue(Core *core, const Order *order, const Work *work)
+{
+    Launch *launch = core->launch;
+    Queued queued = {*order, clock_copy(&core->pipes[PIPE_S].clock), NULL};
+    if (work) {
+        queued.work = launch->spare_work.len ? launch->spare_work.at[--launch->spare_work.len]
+                                             : NEW(launch->pool, Work);
+        *queued.work = *work;
+    }
+    fifo_push(core->pool, &core->pipes[order->pipe].queue, queued);
+    core->queued |= 1U << order->pipe;
+    if (fifo_count(&core->pipes[order->pipe].queue) == QUEUE_LIMIT)
+        enqueue(core,
+                &(Order){ORDER_ROOM, PIPE_S, .to = order->pipe, .pc = order->pc, .seq = order->seq},
+                NULL);
+}
+
+static void submit(Core *core, const Order *order, const Work *work)
+{
+    if (core->queued >> order->pipe & 1 ||
+        !try_order(core, order, work, &core->pipes[PIPE_S].clock))
+        enqueue(core, order, work);
+    else if (core->queued)
+        pipes_pump(core);
+}
+
+static Order order_here(Core *core, OrderKind kind, Pipe pipe)
+{
+    core->dispatched++;
+    return (Order){kind, pipe, .pc = core->pc, .seq = ++core->seq,
+                   .time = core->timer.ready[PIPE_S]};
+}
+
+static void submit_sync(Core *core, const Order *order)
+{
+    core->recent[core->recent_count++ % RECENT_SYNCS] = *order;
+    submit(core, order, NULL);
+}
+
+void dispatch_work(Core *core)
+{
+    Work work;
+    Order order = order_here(core, ORDER_WORK, ops[core->program->insns[core->pc].op].pipe);
+    if (work_prepare(core, &work))
+        submit(core, &order, &work);
+}
+
+void dispatch_drain(Core *core)
+{
+    Order order = order_here(core, ORDER_DRAIN, PIPE_S);
+    flags_check_drain(core, &order);
+    submit_sync(core, &order);
+}
+
+#define illegal_sync(core, ...) \
+    report_error((core)->launch, RULE_ILLEGAL_SYNC, here(core), PIPE_S, __VA_ARGS__)
+
+static bool require_pipe(Core *core, uint64_t pipe)
+{
+    if (pipe < PIPE_COUNT && family_has_pipe(core->launch->family, core->kind, (Pipe)pipe))
+        return true;
+    const char *name = ops[core->program->insns[core->pc].op].name;
+    if (pipe >= PIPE_COUNT)
+        illegal_sync(core, "%s must name one pipe", name);
+    else
+        illegal_sync(core,
+                     "%s names pipe %s, which a %s core does not have; this can hang the core",
+                     name, pipe_name((Pipe)pipe), core->kind == CORE_AIC ? "cube" : "vector");
+    return false;
+}
+
+/* Hardware keeps the low bits of an id. */
+static uint8_t checked_id(Core *core, uint64_t id, unsigned ids)
+{
+    if (id >= ids)
+        illegal_sync(core, "flag id %" PRId64 " is outside 0..%u, and acts as id %u", (int64_t)id,
+                     ids - 1, (unsigned)(id % ids));
+    return (uint8_t)(id % ids);
+}
+
+static void dispatch_flag(Core *core, OrderKind kind)
+{
+    uint64_t from = operand(core, 0), to = operand(core, 1);
+    if (!require_pipe(core, from) || !require_pipe(core, to))
+        return;
+    if (from == to) {
+        illegal_sync(core, "there is no flag from %s to itself; use a barrier",
+                     pipe_name((Pipe)from));
+        return;
+    }
+    Order order = order_here(core, kind, (Pipe)(kind == ORDER_SET ? from : to));
+    order.from = (uint8_t)from;
+    order.to = (uint8_t)to;
+    order.id = checked_id(core, operand(core, 2), FLAG_IDS);
+    flag_dispatched(core, &order);
+    submit_sync(core, &order);
+}
+
+static void dispatch_barrier(Core *core)
+{
+    uint64_t pipe = operand(core, 0);
+    if (pipe == PIPE_ALL) {
+        dispatch_drain(core);
+    } else if (pipe == PIPE_S) {
+        illegal_sync(core, "there is no barrier on pipe S; scalar accesses are already in order");
+    } else if (require_pipe(core, pipe)) {
+        Order order = order_here(core, ORDER_BARRIER, (Pipe)pipe);
+        core->barriered.at[pipe] = order.seq;
+        submit_sync(core, &order);
+    }
+}
+
+static void dispatch_dsb(Core *core)
+{
+    enum { ALL, DDR, UB };
+    uint64_t memory = operand(core, 0);
+    Order order = order_here(core, ORDER_BARRIER, PIPE_S);
+    Lanes *known = &core->pipes[PIPE_S].clock.own;
+    if (memory == ALL || memory == DDR)
+        known->at[LANE_SCALAR_GM] = order.seq;
+    if (memory == ALL || memory == UB)
+        known->at[PIPE_S] = order.seq;
+    core->recent[core->recent_count++ % RECENT_SYNCS] = order;
+}
+
+static void require_mixed(Core *core)
+{
+    Finding *f = kernel_is_mixed(core->launch->kernel->kind)
+                     ? NULL
+                     : illegal_sync(core, "cross-core flags are switched off in a %s-only kernel",
+                                    core->kind == CORE_AIC ? "cube" : "vector");
+    if (f)
+        finding_advise(f, "declare the kernel __mix__(%s)",
+                       core->kind == CORE_AIC ? "1, 0" : "0, 1");
+}
+
+static void dispatch_cross_set(Core *core)
+{
+    uint64_t pipe = operand(core, 0), mode = operand(core, 1);
+    KernelKind kind = core->launch->kernel->kind;
+    require_mixed(core);
+    if (!require_pipe(core, pipe))
+        return;
+    if (pipe == PIPE_S)
+        illegal_sync(core, "a cross-core flag cannot be set on pipe S");
+    if (mode >= CROSS_MODES || (mode == 1 && core->kind == CORE_AIC) ||
+        (mode == 2 && kind != KERNEL_MIX_1_1 && kind != KERNEL_MIX_1_2)) {
+        illegal_sync(core, "this core has nobody to signal in cross-core mode %" PRIu64, mode);
+        return;
+    }
+    Order order = order_here(core, ORDER_CROSS_SET, (Pipe)pipe);
+    order.mode = (uint8_t)mode;
+    order.id = checked_id(core, operand(core, 2), CROSS_IDS);
+    submit_sync(core, &order);
+}
+
+static void dispatch_cross_wait(Core *core)
+{
+    require_mixed(core);
+    Order order = order_here(core, ORDER_CROSS_WAIT, PIPE_S);
+    order.id = checked_id(core, operand(core, 0), CROSS_IDS);
+    submit_sync(core, &order);
+}
+
+void dispatch_sync(Core *core)
+{
+    switch (core->program->insns[core->pc].op) {
+    case OP_set_flag:
+        dispatch_flag(core, ORDER_SET);
+        break;
+    case OP_wait_flag:
+        dispatch_flag(core, ORDER_WAIT);
+        break;
+    case OP_pipe_barrier:
+        dispatch_barrier(core);
+        break;
+    case OP_dsb:
+        dispatch_dsb(core);
+        break;
+    case OP_ffts_cross_core_sync:
+        dispatch_cross_set(core);
+        break;
+    default:
+        dispatch_cross_wait(core);
+    }
+}

@@ -1,0 +1,24 @@
+/* dispatch.h - from the scalar unit to the pipes, and the pipes' queues. */
+#ifndef ASCSIM_SIM_DISPATCH_H
+#define ASCSIM_SIM_DISPATCH_H
+
+#include "sim/machine.h"
+
+/* Each handles the instruction that the scalar unit is at. */
+void dispatch_work(Core *core);
+void dispatch_sync(Core *core);
+
+/* The scalar unit waits until every pipe has finished. */
+void dispatch_drain(Core *core);
+
+/* Runs all queued orders that can run. */
+void pipes_pump(Core *core);
+
+/* Lets a pipe that can never go on do so, as if it had waited for the whole core, so that the rest
+ * of the kernel can be checked. */
+void pipe_force(Core *core, Pipe pipe);
+
+/* The clock of a set on the pipe: all that it knows, and all that it was given before `seq`. */
+Clock pipe_publish(const Core *core, Pipe pipe, uint32_t seq);
+
+#endif

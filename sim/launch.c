@@ -1,0 +1,218 @@
+/* launch.c - starts the blocks of a launch, and gives their cores turns until none can go on. */
+#include "sim/core.h"
+#include "sim/deadlock.h"
+#include "sim/findings.h"
+#include "sim/polls.h"
+#include "sim/races.h"
+#include "sim/shuffle.h"
+#include "sim/storage.h"
+#include "sim/undefined.h"
+
+#include <inttypes.h>
+
+/* A block of a later round starts on the cores that came free first. */
+static double start_time(Launch *launch)
+{
+    if (launch->started < launch->capacity)
+        return 0;
+    double *earliest = launch->free_times.at;
+    vec_each (time, &launch->free_times)
+        earliest = *time < *earliest ? time : earliest;
+    double time = *earliest;
+    *earliest = launch->free_times.at[--launch->free_times.len];
+    return time;
+}
+
+static void start_block(Launch *launch)
+{
+    KernelKind kind = launch->kernel->kind;
+    double time = start_time(launch);
+    Group group = {.block = launch->started++};
+    for (uint32_t i = 0; i < BLOCK_CORES; i++)
+        if (kernel_cores(kind, id_kind(i)) > (i == 2))
+            group.cores[i] = core_start(launch, group.block * BLOCK_CORES + i, time);
+    vec_push(launch->pool, &launch->groups, group);
+}
+
+/* A block that has sent its part of a round over all cores stays until the round is complete. */
+static bool is_over(const Group *group, bool even_with_signals)
+{
+    for (Core *const *core = group->cores; core < group->cores + BLOCK_CORES; core++) {
+        if (*core && (*core)->state != CORE_DONE)
+            return false;
+        for (unsigned id = 0; *core && id < CROSS_IDS && !even_with_signals; id++)
+            if (fifo_count(&(*core)->counters[id].sent[0]) > 0)
+                return false;
+    }
+    return true;
+}
+
+static void retire(Launch *launch, const Group *group)
+{
+    double end = 0;
+    for (int i = 0; i < BLOCK_CORES; i++) {
+        double ended = group->cores[i] ? core_retire(group->cores[i]) : 0;
+        end = MAX(end, ended);
+    }
+    vec_push(launch->pool, &launch->free_times, end);
+    launch->sealed[group->block] = !launch->signalled[group->block];
+}
+
+static bool retire_blocks(Launch *launch, bool even_with_signals)
+{
+    size_t kept = 0, before = launch->groups.len;
+    vec_each (group, &launch->groups) {
+        if (is_over(group, even_with_signals))
+            retire(launch, group);
+        else
+            launch->groups.at[kept++] = *group;
+    }
+    launch->groups.len = kept;
+    return kept < before;
+}
+
+/* No core can go on as things are. Tries the least drastic remedy first. */
+static bool unblock(Launch *launch)
+{
+    if (launch->polls && (polls_wake(launch) || polls_spin(launch)))
+        return true;
+    bool all_done = true;
+    launch_each_core (core, launch)
+        all_done &= core->state == CORE_DONE;
+    if (all_done)
+        return retire_blocks(launch, true);
+    return launch->ending != ASC_FAULTED && deadlock_report(launch);
+}
+
+static void run_blocks(void *context)
+{
+    Launch *launch = context;
+    while (launch->groups.len > 0 || launch->started < launch->blocks) {
+        uint64_t progress = launch->progress;
+        bool preempted = false;
+        launch_each_core (core, launch)
+            preempted |= core_run(core);
+        retire_blocks(launch, false);
+        bool stalled = launch->progress == progress;
+        /* Few blocks at a time keep the host's caches warm, but none may starve. */
+        if ((stalled || preempted) && launch->started < launch->blocks &&
+            launch->groups.len < launch->capacity)
+            start_block(launch);
+        else if (preempted && launch->polls)
+            polls_wake(launch);
+        else if (stalled && launch->groups.len > 0 && !unblock(launch))
+            return;
+    }
+}
+
+static void note_unchecked_bounds(Launch *launch, Pool *pool, AscResult *result)
+{
+    Vec(AscFinding) findings = {0};
+    for (size_t i = 0; i < result->finding_count; i++)
+        vec_push(pool, &findings, result->findings[i]);
+    vec_each (gm, &launch->regions) {
+        const Region *region = (*gm)->region;
+        if (!region->unbounded || region->filled == 0)
+            continue;
+        const char *name = pool_string(pool, (*gm)->name);
+        vec_push(
+            pool, &findings,
+            (AscFinding){
+                rule_name(RULE_BOUNDS_UNCHECKED), ASC_NOTE,
+                format(pool,
+                       "%s has no size, so its bounds went unchecked; the launch reached %" PRIu64
+                       " bytes of it",
+                       name, region->filled),
+                format(pool, "give it one, such as --arg %s=%s[%" PRIu64 "]", name,
+                       dtypes[region->type].name,
+                       ceil_div(region->filled, dtype_size(region->type))),
+                "", memory_name(MEM_GM), name, "", .count = 1});
+    }
+    result->findings = findings.at;
+    result->finding_count = findings.len;
+}
+
+static bool switched(AscSwitch option, bool as_built)
+{
+    return option == ASC_DEFAULT ? as_built : option == ASC_ON;
+}
+
+static void check_launch(const AscDevice *device, const Kernel *kernel, uint32_t blocks)
+{
+    if (kernel->family != device->chip->family)
+        fail(ASC_BAD_INPUT, "%s was built for the %s family, not for chip %s", kernel->name,
+             kernel->family->name, device->chip->name);
+    if (blocks < 1 || blocks > MAX_BLOCKS)
+        fail(ASC_BAD_INPUT, "%s: a launch has 1 to %d blocks, not %" PRIu32, kernel->name,
+             MAX_BLOCKS, blocks);
+}
+
+static void prepare(Launch *launch, Pool *result_pool)
+{
+    const Kernel *kernel = launch->kernel;
+    const Chip *chip = launch->device->chip;
+    launch->family = chip->family;
+    launch->auto_sync = switched(launch->options.auto_sync, kernel->auto_sync);
+    launch->dcache_flush = switched(launch->options.dcache_flush, kernel->dcache_flush);
+    launch->capacity = chip_cores(chip, kernel_cores(kernel->kind, CORE_AIC) ? CORE_AIC : CORE_AIV);
+    launch->signalled = NEW_ARRAY(launch->pool, bool, launch->blocks);
+    launch->sealed = NEW_ARRAY(launch->pool, bool, launch->blocks);
+    launch->origin_numbers.pool = launch->footprint.pool = launch->pool;
+    launch->timing = (Timing){.chip = chip, .jitter = launch->options.jitter_seed};
+    for (CoreKind kind = 0; kind < CORE_KINDS; kind++)
+        program_prepare(&launch->programs[kind], launch->pool, &kernel->code[kind]);
+    launch->findings = findings_new(launch, result_pool);
+    launch->races = races_new(launch);
+    launch->polls = polls_new(launch);
+    launch->shuffle = launch->options.shuffle ? shuffle_new(launch) : NULL;
+    storage_begin(launch);
+}
+
+static void conclude(Launch *launch, Pool *pool, AscResult *result)
+{
+    if (launch->shuffle)
+        shuffle_drain(launch, NULL);
+    vec_each (group, &launch->groups)
+        retire(launch, group);
+    races_finish(launch);
+    undefined_finish(launch);
+    findings_export(launch, result);
+    note_unchecked_bounds(launch, pool, result);
+
+    result->ending = launch->ending;
+    result->instructions = launch->instructions;
+    for (CoreKind kind = 0; kind < CORE_KINDS; kind++)
+        result->cores[kind] =
+            MIN(launch->blocks, launch->capacity) * kernel_cores(launch->kernel->kind, kind);
+    vec_each (gm, &launch->regions)
+        launch->timing.cold_bytes += MIN((*gm)->moved, (double)(*gm)->region->size);
+    if (!launch->options.no_timing)
+        timing_report(&launch->timing, result);
+}
+
+AscResult *device_launch(Pool *pool, AscDevice *device, const Kernel *kernel, uint32_t blocks,
+                         const void *const *args, const AscOptions *options)
+{
+    check_launch(device, kernel, blocks);
+    Launch launch = {.pool = pool_new(pool),
+                     .device = device,
+                     .kernel = kernel,
+                     .options = *options,
+                     .blocks = blocks,
+                     .args = args};
+    prepare(&launch, pool);
+    AscResult *result = NEW(pool, AscResult);
+    *result = (AscResult){.kernel = pool_string(pool, kernel->name),
+                          .chip = device->chip->name,
+                          .blocks = blocks,
+                          .reason = ""};
+
+    AscError error;
+    if (guard(&error, run_blocks, &launch) != ASC_OK) { /* what was found so far still stands */
+        launch.ending = ASC_INCOMPLETE;
+        result->reason = pool_string(pool, error.message);
+    }
+    conclude(&launch, pool, result);
+    pool_free(launch.pool);
+    return result;
+}

@@ -1,0 +1,271 @@
+/* machine.h - the state of a launch in progress, which the files of sim/ share.
+ *
+ * The scalar unit of a core interprets its program and dispatches orders to the pipes. An order
+ * whose pipe is free is carried out at once; only a pipe that waits gathers a queue. Cores take
+ * turns in a fixed order, each until it blocks. None of this depends on simulated time, and the
+ * verdict depends on none of it: races are judged by clocks (clock.h). */
+#ifndef ASCSIM_SIM_MACHINE_H
+#define ASCSIM_SIM_MACHINE_H
+
+#include "base/fifo.h"
+#include "base/map.h"
+#include "memory/dcache.h"
+#include "memory/history.h"
+#include "sim/clock.h"
+#include "sim/device.h"
+#include "sim/program.h"
+#include "sim/timing.h"
+
+enum { FLAG_IDS = 8, CROSS_IDS = 16, CROSS_MODES = 3, COUNTER_LIMIT = 15, RECENT_SYNCS = 64 };
+
+/* Every block has cores of its own as far as order goes, even where it follows another on one
+ * physical core. Core 3b is the cube core of block b, and 3b + 1 and 3b + 2 its vector cores. */
+enum { BLOCK_CORES = 3 };
+
+static inline CoreKind id_kind(uint32_t core)
+{
+    return core % BLOCK_CORES == 0 ? CORE_AIC : CORE_AIV;
+}
+
+typedef struct {
+    uint32_t core, pc;
+} Place;
+
+/* A GM region that this launch has met. */
+typedef struct RegionUse {
+    Region *region;
+    History *history;
+    const char *name;
+    double moved;     /* bytes, by DMA */
+    Range polled;     /* holds every byte that a poll has read */
+    bool has_garbage; /* undefined bytes were written to it */
+} RegionUse;
+
+typedef enum {
+    ORDER_WORK,
+    ORDER_SET,
+    ORDER_WAIT,
+    ORDER_BARRIER,
+    ORDER_DRAIN, /* PIPE_ALL, or the end of the block */
+    ORDER_CROSS_SET,
+    ORDER_CROSS_WAIT,
+    ORDER_ROOM, /* the scalar unit waits for room in the queue of pipe `to` */
+} OrderKind;
+
+typedef struct {
+    Task task;
+    uint32_t handles[MAX_OPERANDS]; /* the buffer that each address came from */
+    RegionUse *gm;
+    unsigned wild; /* a bit for each operand whose address points nowhere */
+    uint64_t wild_address;
+    uint32_t origin; /* if its scalar operand is undefined, why */
+} Work;
+
+/* What the scalar unit hands to a pipe, or to itself if it has to wait. */
+typedef struct {
+    OrderKind kind;
+    uint8_t pipe, from, to, id, mode;
+    uint32_t pc, seq;
+    double time; /* of dispatch */
+} Order;
+
+typedef struct {
+    Order order;
+    Clock dispatched; /* what the scalar unit knew */
+    Work *work;
+} Queued;
+
+typedef struct {
+    Clock clock;
+    uint32_t last;  /* the latest task that has run */
+    uint32_t tasks; /* how many have */
+    Fifo(Queued) queue;
+} PipeState;
+
+/* A set that has fired and awaits its wait. */
+typedef struct {
+    Clock clock;
+    double time;
+} Token;
+
+typedef struct {
+    Fifo(Token) raised;
+    uint64_t surplus;     /* sets beyond those whose tokens are kept */
+    uint64_t sets, waits; /* dispatched */
+    uint32_t set_pc;      /* of the last set dispatched */
+} Flag;
+
+/* The same between cores. */
+typedef struct {
+    Remote *known;
+    double time;
+    Place place;
+    Pipe pipe;
+} Signal;
+
+typedef Fifo(Signal) Signals;
+
+typedef struct {
+    Signals arrived;
+    Signals sent[CROSS_MODES]; /* awaiting the other participants' sets */
+    uint64_t sets, raises, waits;
+    uint32_t wait_seq[COUNTER_LIMIT + 1]; /* of the latest waits */
+} Counter;
+
+/* Bits of a scalar value that the verdict cannot rest on. */
+typedef struct {
+    uint64_t bits;
+    uint32_t origin;
+} Taint;
+
+typedef enum { CORE_RUNNING, CORE_PARKED, CORE_ENDING, CORE_DONE } CoreState;
+
+typedef struct Launch Launch;
+
+typedef struct Core {
+    Launch *launch;
+    Pool *pool;
+    CoreKind kind;
+    Program *program;
+    uint32_t id;
+    CoreState state;
+    bool faulted;
+
+    /* The scalar unit */
+    uint32_t pc;
+    uint64_t *slots; /* registers, then constants */
+    Vec(uint32_t) returns;
+    uint8_t *private;
+    uint64_t private_size;
+    Modes modes;
+    unsigned inherited;               /* modes that another launch left, and this one has not set */
+    uint32_t atomic_pc, mask_mode_pc; /* where those were last set */
+    uint64_t executed, dispatched;
+    Taint *taints; /* for each slot; NULL until the first is tainted */
+    uint8_t *private_taint;
+    uint32_t private_origin;
+
+    /* Order */
+    uint32_t seq;
+    PipeState pipes[PIPE_COUNT];
+    unsigned queued; /* a bit for each pipe with a queue */
+    Flag flags[PIPE_COUNT][PIPE_COUNT][FLAG_IDS];
+    Vec(Flag *) flags_used;
+    Counter counters[CROSS_IDS];
+    uint8_t *unit_flags;      /* for each block of L0C, whether it is full */
+    double unit_flag_time[2]; /* when blocks were last filled, and last emptied */
+    uint32_t unit_flag_pc;    /* of the last mad that filled any */
+    Order recent[RECENT_SYNCS];
+    uint64_t recent_count;
+    Lanes barriered; /* how far each pipe has been through a barrier of its own */
+    Remote *hinted;  /* known only if such a barrier also holds up the scalar unit */
+    struct Poller *poller;
+    struct Backlog *backlog; /* effects that --shuffle is holding back */
+
+    /* Memory */
+    Memories memories;
+    History *history[MEM_COUNT];
+    Defined defined[MEM_COUNT];
+    uint64_t dirty_end[MEM_COUNT];
+    Dcache dcache;
+    Vec(Clock) fills; /* what the scalar unit knew when it filled each line */
+
+    Timer timer;
+} Core;
+
+/* A block that has started. */
+typedef struct {
+    Core *cores[BLOCK_CORES]; /* NULL where the kernel has none */
+    uint32_t block;
+} Group;
+
+typedef struct {
+    Buffer buffer;
+    bool was_read;
+} NamedBuffer;
+
+/* Where a value that cannot be relied on came from: a read of bytes that were never written, or
+ * with no bytes, the system counter. */
+typedef struct {
+    Place place;
+    Memory memory;
+    const RegionUse *gm;
+    uint32_t handle;
+    Range bytes;
+} Origin;
+
+/* Such a value has decided something. */
+typedef struct {
+    uint32_t origin;
+    Place place;
+    const char *use;
+} Doubt;
+
+struct Launch {
+    Pool *pool;
+    AscDevice *device;
+    const Kernel *kernel;
+    const Family *family;
+    AscOptions options;
+    bool auto_sync, dcache_flush;
+    uint32_t blocks;
+    const void *const *args;
+    Program programs[CORE_KINDS];
+
+    uint32_t capacity; /* blocks that the chip holds at once */
+    uint32_t started;
+    Vec(Group) groups; /* in block order, while any of their cores runs */
+    Fifo(Core *) spare[CORE_KINDS];
+    uint32_t cores_made[CORE_KINDS];
+    Vec(double) free_times; /* when the blocks ended whose cores no other has taken yet */
+    bool *signalled;        /* by block: a core outside it may have learned of its work */
+    bool *sealed;           /* by block: it has ended, and none has */
+    uint64_t progress;
+    uint64_t tick; /* counts the instructions that can have findings */
+
+    Vec(RegionUse *) regions;
+    Vec(NamedBuffer) buffers; /* handle h is at[h - 1] */
+    Map buffer_handles;
+    Vec(Origin) origins; /* origin i is at[i - 1] */
+    Map origin_numbers;
+    Vec(Doubt) doubts;
+    Footprint footprint;
+    Vec(Work *) spare_work;
+
+    struct Findings *findings;
+    struct Races *races;
+    struct Polls *polls;     /* NULL if the kernel has no poll loop */
+    struct Shuffle *shuffle; /* NULL unless asked for */
+    Timing timing;
+    uint64_t instructions;
+    AscEnding ending;
+};
+
+static inline const Insn *place_insn(const Launch *launch, Place place)
+{
+    return &launch->programs[id_kind(place.core)].insns[place.pc];
+}
+
+static inline Place here(const Core *core)
+{
+    return (Place){core->id, core->pc};
+}
+
+/* Operand i of the instruction that the scalar unit is at. */
+static inline uint64_t operand(const Core *core, unsigned i)
+{
+    return core->slots[core->program->steps[core->pc].slot[i]];
+}
+
+static inline bool core_can_step(const Core *core)
+{
+    return core->state == CORE_RUNNING && !(core->queued >> PIPE_S & 1);
+}
+
+/* `core` is each core of the launch that has started and whose block has not ended. */
+#define launch_each_core(core, launch)                                                         \
+    for (size_t n_ = 0; n_ < (launch)->groups.len * BLOCK_CORES; n_++)                         \
+        for (Core *core = (launch)->groups.at[n_ / BLOCK_CORES].cores[n_ % BLOCK_CORES]; core; \
+             (core) = NULL)
+
+#endif

@@ -1,0 +1,397 @@
+/* poll_loops.c - finds the loops that wait for another core to change a word of GM.
+ *
+ * Such a loop reads the same address on every trip, directly or through a copy to UB, and its exit
+ * depends on what it read. A loop that walks through memory, adds up what it reads, compares it
+ * with a trip counter, or sends results out, is doing work and not waiting. */
+#include "base/map.h"
+#include "sim/flow.h"
+
+#include <string.h>
+
+enum { LARGEST_LOOP = 1000, LONGEST_LEAD_IN = 64, NO_VARIABLE = -1 };
+
+typedef Vec(uint32_t) Pcs;
+
+/* What a value depends on, within one loop. */
+enum { FROM_GM = 1, FROM_COUNTER = 2 };
+
+/* An instruction of the loop. A variable is a register or a fixed place in private memory. */
+typedef struct {
+    uint32_t pc;
+    const Insn *insn;
+    int written, read[MAX_OPERANDS + 1];
+    bool exits, in_slice;
+} Member;
+
+typedef struct {
+    unsigned writers, depends;
+    bool marked;
+} Variable;
+
+typedef struct {
+    Pool *pool;
+    Program *program;
+    const Pcs *predecessors;
+    int *member_at;      /* by pc, or -1 */
+    Vec(Member) members; /* the header first */
+    Vec(Variable) variables;
+    Map variable_numbers;
+} Loop;
+
+static bool is_private(const Insn *insn)
+{
+    return (insn->op == OP_ld || insn->op == OP_st) && insn->args[1].kind == OPERAND_CONSTANT &&
+           flat_region(insn->args[1].value) == REGION_PRIVATE;
+}
+
+static bool copies_in(const Insn *insn)
+{
+    return insn->op == OP_copy_gm_to_ubuf || insn->op == OP_copy_gm_to_ubuf_align;
+}
+
+/* All of these have the GM address as operand 1. */
+static bool may_read_gm(const Insn *insn)
+{
+    return (insn->op == OP_ld && !is_private(insn)) || insn->op == OP_ld_dev || copies_in(insn);
+}
+
+static bool is_branch(const Insn *insn)
+{
+    return ops[insn->op].form->id == FORM_ID_Branch;
+}
+
+static bool does_work(const Insn *insn)
+{
+    if (ops[insn->op].group == GROUP_PIPE)
+        return !copies_in(insn) && ops[insn->op].pipe != PIPE_V;
+    return insn->op == OP_ffts_cross_core_sync || insn->op == OP_wait_flag_dev ||
+           insn->op == OP_call;
+}
+
+static int variable_for(Loop *loop, uint64_t key)
+{
+    uint64_t *number = map_slot(&loop->variable_numbers, &key, sizeof key);
+    if (!*number) {
+        vec_push(loop->pool, &loop->variables, (Variable){0});
+        *number = loop->variables.len;
+    }
+    return (int)*number - 1;
+}
+
+static void add_member(Loop *loop, uint32_t pc)
+{
+    const Insn *insn = &loop->program->insns[pc];
+    Member member = {.pc = pc, .insn = insn, .written = NO_VARIABLE};
+    for (unsigned i = 0; i <= MAX_OPERANDS; i++) {
+        bool used = i < ops[insn->op].form->count && insn->args[i].kind == OPERAND_REGISTER;
+        member.read[i] = used ? variable_for(loop, insn->args[i].value) : NO_VARIABLE;
+    }
+    if (insn_has_result(insn)) {
+        member.written = member.read[0];
+        member.read[0] = NO_VARIABLE;
+    }
+    if (is_private(insn))
+        *(insn->op == OP_st ? &member.written : &member.read[MAX_OPERANDS]) =
+            variable_for(loop, insn->args[1].value + insn->args[2].value);
+    if (member.written != NO_VARIABLE)
+        loop->variables.at[member.written].writers++;
+    loop->member_at[pc] = (int)loop->members.len;
+    vec_push(loop->pool, &loop->members, member);
+}
+
+/* The header, and all that reaches a latch without passing it. False if this cannot be a poll. */
+static bool gather(Loop *loop, uint32_t header, const Pcs *latches)
+{
+    add_member(loop, header);
+    vec_each (latch, latches)
+        if (loop->member_at[*latch] < 0)
+            add_member(loop, *latch);
+    bool reads = false;
+    for (size_t i = 0; i < loop->members.len; i++) {
+        uint32_t pc = loop->members.at[i].pc;
+        if (does_work(loop->members.at[i].insn) || i == LARGEST_LOOP || (i > 0 && pc == 0))
+            return false;
+        reads |= may_read_gm(loop->members.at[i].insn) && !loop->program->steps[pc].poll_loop;
+        for (size_t j = 0; i > 0 && j < loop->predecessors[pc].len; j++)
+            if (loop->member_at[loop->predecessors[pc].at[j]] < 0)
+                add_member(loop, loop->predecessors[pc].at[j]);
+    }
+    vec_each (member, &loop->members) {
+        uint32_t next[2];
+        for (unsigned n = flow_successors(loop->program, member->pc, next); n-- > 0;)
+            member->exits |=
+                loop->member_at[next[n]] < 0 && loop->program->insns[next[n]].op != OP_trap;
+    }
+    return reads;
+}
+
+static bool member_reads(const Member *member, int variable)
+{
+    for (unsigned i = 0; i <= MAX_OPERANDS; i++)
+        if (member->read[i] == variable)
+            return true;
+    return false;
+}
+
+static bool reads_marked(const Loop *loop, const Member *member)
+{
+    for (unsigned i = 0; i <= MAX_OPERANDS; i++)
+        if (member->read[i] != NO_VARIABLE && loop->variables.at[member->read[i]].marked)
+            return true;
+    return false;
+}
+
+/* Whether a trip can read the value that the trip before left. */
+static bool is_carried(const Loop *loop, int variable)
+{
+    bool seen[LARGEST_LOOP] = {true};
+    int stack[LARGEST_LOOP] = {0}, depth = 1;
+    while (depth > 0) {
+        const Member *member = &loop->members.at[stack[--depth]];
+        if (member_reads(member, variable))
+            return true;
+        uint32_t next[2];
+        unsigned n =
+            member->written == variable ? 0 : flow_successors(loop->program, member->pc, next);
+        while (n-- > 0) {
+            int i = loop->member_at[next[n]];
+            if (i >= 0 && !seen[i])
+                seen[stack[depth++] = i] = true;
+        }
+    }
+    return false;
+}
+
+static void clear_marks(Loop *loop)
+{
+    vec_each (variable, &loop->variables)
+        variable->marked = false;
+}
+
+static bool feeds_itself(Loop *loop, int variable)
+{
+    clear_marks(loop);
+    loop->variables.at[variable].marked = true;
+    for (bool grew = true; grew;) {
+        grew = false;
+        vec_each (member, &loop->members) {
+            if (member->written == NO_VARIABLE || !reads_marked(loop, member))
+                continue;
+            if (member->written == variable)
+                return true;
+            grew |= !loop->variables.at[member->written].marked;
+            loop->variables.at[member->written].marked = true;
+        }
+    }
+    return false;
+}
+
+static unsigned operand_depends(const Loop *loop, const Member *member, unsigned operand)
+{
+    return member->read[operand] == NO_VARIABLE ? 0
+                                                : loop->variables.at[member->read[operand]].depends;
+}
+
+static unsigned member_depends(const Loop *loop, const Member *member)
+{
+    if (member->insn->op == OP_ld_ub)
+        return FROM_GM;
+    if (member->insn->op == OP_get_sys_cnt)
+        return FROM_COUNTER;
+    unsigned depends = 0;
+    for (unsigned i = 0; i <= MAX_OPERANDS; i++)
+        depends |= operand_depends(loop, member, i);
+    return may_read_gm(member->insn) && !(depends & FROM_COUNTER) ? FROM_GM : depends;
+}
+
+static void trace_dependences(Loop *loop)
+{
+    for (int v = 0; v < (int)loop->variables.len; v++)
+        if (loop->variables.at[v].writers > 0 && is_carried(loop, v) && feeds_itself(loop, v))
+            loop->variables.at[v].depends = FROM_COUNTER;
+    for (bool grew = true; grew;) {
+        grew = false;
+        vec_each (member, &loop->members) {
+            if (member->written == NO_VARIABLE)
+                continue;
+            Variable *variable = &loop->variables.at[member->written];
+            unsigned depends = variable->depends | member_depends(loop, member);
+            grew |= depends != variable->depends;
+            variable->depends = depends;
+        }
+    }
+}
+
+/* Marks what the exits depend on. A variable with several writers depends on the branches too. */
+static void slice(Loop *loop)
+{
+    clear_marks(loop);
+    bool branches = false, copies = false;
+    for (bool grew = true; grew;) {
+        grew = false;
+        vec_each (member, &loop->members) {
+            const Variable *written =
+                member->written == NO_VARIABLE ? NULL : &loop->variables.at[member->written];
+            bool needed = member->exits || (written && written->marked) ||
+                          (branches && is_branch(member->insn)) ||
+                          (copies && copies_in(member->insn));
+            if (member->in_slice || !needed)
+                continue;
+            grew = member->in_slice = true;
+            branches |= written && written->writers > 1;
+            copies |= member->insn->op == OP_ld_ub;
+            for (unsigned i = 0; i <= MAX_OPERANDS; i++)
+                if (member->read[i] != NO_VARIABLE)
+                    loop->variables.at[member->read[i]].marked = true;
+        }
+    }
+}
+
+static bool is_poll_read(const Loop *loop, const Member *member)
+{
+    return member->in_slice && may_read_gm(member->insn) &&
+           !loop->program->steps[member->pc].poll_loop &&
+           !(operand_depends(loop, member, 1) & FROM_COUNTER);
+}
+
+/* Whether what was read meets a trip counter as a number, as in `i < gm[0]` or `sum += gm[0]`. */
+static bool mixes_with_counter(const Loop *loop, const Member *member)
+{
+    Opcode op = member->insn->op;
+    bool logical = op == OP_and || op == OP_or || op == OP_xor || op == OP_sel;
+    if (!member->in_slice || logical ||
+        !(is_branch(member->insn) || ops[op].group == GROUP_ARITHMETIC))
+        return false;
+    unsigned first = !is_branch(member->insn);
+    unsigned a = operand_depends(loop, member, first), b = operand_depends(loop, member, first + 1);
+    return (a & FROM_GM && b & FROM_COUNTER) || (b & FROM_GM && a & FROM_COUNTER);
+}
+
+static bool same_source(const Insn *a, const Insn *b)
+{
+    return a->op == b->op && a->args[1].kind == b->args[1].kind &&
+           a->args[1].value == b->args[1].value && a->args[2].kind == b->args[2].kind &&
+           a->args[2].value == b->args[2].value;
+}
+
+/* The first trip is often written or compiled ahead of the loop: `if (!flag) do {} while (!flag)`.
+ */
+static void mark_lead_in(const Loop *loop, const Insn *read)
+{
+    Pcs queue = {0}, loads = {0};
+    vec_push(loop->pool, &queue, loop->members.at[0].pc);
+    for (size_t i = 0; i < queue.len && i < LONGEST_LEAD_IN; i++) {
+        vec_each (pc, &loop->predecessors[queue.at[i]]) {
+            const Insn *insn = &loop->program->insns[*pc];
+            if (loop->member_at[*pc] >= 0 || does_work(insn) || insn->op == OP_st_dev)
+                continue;
+            if (insn->op == OP_ld_ub && copies_in(read))
+                vec_push(loop->pool, &loads, *pc);
+            if (!same_source(insn, read)) {
+                vec_push(loop->pool, &queue, *pc);
+                continue;
+            }
+            vec_push(loop->pool, &loads, *pc);
+            vec_each (load, &loads) {
+                loop->program->steps[*load].polls = true;
+                loop->program->steps[*load].quick = QUICK_NONE;
+            }
+        }
+    }
+}
+
+static void mark(const Loop *loop, Pool *pool)
+{
+    Program *program = loop->program;
+    PollLoop poll = {.header = loop->members.at[0].pc};
+    bool stores = false;
+    vec_each (member, &loop->members) {
+        Opcode op = member->insn->op;
+        poll.counts |= member->exits && member_depends(loop, member) & FROM_COUNTER;
+        poll.computes |= ops[op].pipe == PIPE_V;
+        poll.invalidates |= op == OP_dcci;
+        stores |= ops[op].form->id == FORM_ID_Store && !is_private(member->insn);
+        Step *step = &program->steps[member->pc];
+        if (is_poll_read(loop, member))
+            mark_lead_in(loop, member->insn);
+        step->polls |= is_poll_read(loop, member) || (member->in_slice && op == OP_ld_ub);
+        step->quick = QUICK_NONE;
+        if (!step->poll_loop)
+            step->poll_loop = (uint32_t)program->poll_loops.len + 1;
+    }
+    poll.endless = !poll.counts && !poll.computes && !stores;
+    vec_push(pool, &program->poll_loops, poll);
+}
+
+static bool waits(Loop *loop)
+{
+    slice(loop);
+    bool exit_reads = false;
+    vec_each (member, &loop->members)
+        exit_reads |= member->in_slice && may_read_gm(member->insn);
+    if (!exit_reads)
+        return false;
+    trace_dependences(loop);
+    bool polls = false;
+    vec_each (member, &loop->members) {
+        if (mixes_with_counter(loop, member))
+            return false;
+        polls |= is_poll_read(loop, member);
+    }
+    return polls;
+}
+
+/* A depth-first walk. Fills in predecessors and latches, and lists headers innermost first. */
+static Pcs find_headers(const Program *program, Pool *pool, Pcs *predecessors, Pcs *latches)
+{
+    enum { UNSEEN, OPEN, DONE };
+    uint8_t *state = NEW_ARRAY(pool, uint8_t, program->length);
+    uint8_t *followed = NEW_ARRAY(pool, uint8_t, program->length);
+    Pcs stack = {0}, headers = {0};
+    vec_push(pool, &stack, 0);
+    state[0] = OPEN;
+    while (stack.len > 0) {
+        uint32_t pc = *vec_last(&stack), next[2];
+        if (followed[pc] == flow_successors(program, pc, next)) {
+            state[pc] = DONE;
+            stack.len--;
+            if (latches[pc].len > 0)
+                vec_push(pool, &headers, pc);
+            continue;
+        }
+        uint32_t to = next[followed[pc]++];
+        vec_push(pool, &predecessors[to], pc);
+        if (state[to] == OPEN) {
+            vec_push(pool, &latches[to], pc);
+        } else if (state[to] == UNSEEN) {
+            state[to] = OPEN;
+            vec_push(pool, &stack, to);
+        }
+    }
+    return headers;
+}
+
+void flow_find_polls(Program *program, Pool *pool)
+{
+    if (program->length == 0)
+        return;
+    Pool *scope = pool_new(pool);
+    Pcs *predecessors = NEW_ARRAY(scope, Pcs, program->length);
+    Pcs *latches = NEW_ARRAY(scope, Pcs, program->length);
+    int *member_at = NEW_ARRAY(scope, int, program->length);
+    memset(member_at, 0xff, program->length * sizeof(int));
+    Pcs headers = find_headers(program, scope, predecessors, latches);
+    vec_each (header, &headers) {
+        Loop loop = {.pool = pool_new(scope),
+                     .program = program,
+                     .predecessors = predecessors,
+                     .member_at = member_at};
+        loop.variable_numbers.pool = loop.pool;
+        if (gather(&loop, *header, &latches[*header]) && waits(&loop))
+            mark(&loop, pool);
+        vec_each (member, &loop.members)
+            member_at[member->pc] = -1;
+        pool_free(loop.pool);
+    }
+    pool_free(scope);
+}

@@ -1,0 +1,493 @@
+#include "sim/polls.h"
+
+#include "sim/findings.h"
+#include "sim/races.h"
+#include "sim/wording.h"
+
+enum {
+    BLOCK = 32,
+    LARGEST_SIGNAL = 512, /* a larger write counts only where a poll has already read */
+    LARGEST_POLL = 4096,
+    MAX_WATCHES = 1 << 21,
+    MIRRORS = 8,
+    LONGEST_PERIOD = 4, /* trips after which a loop with rotating buffers repeats itself */
+};
+
+typedef struct {
+    uint8_t before[BLOCK];
+    uint32_t bytes; /* a bit for each that it wrote */
+    Record write;
+    bool hidden;
+    Remote *released, *hinted;
+    double time;
+} Version;
+
+/* One block of GM. */
+typedef Vec(Version) Watch;
+
+/* Some bytes of a block as one core sees them. */
+typedef struct {
+    Watch *watch;
+    RegionUse *gm;
+    uint64_t offset; /* of the block */
+    uint32_t bytes;
+    size_t seen, acquired;      /* versions */
+    uint64_t episode, advances; /* within one stay in a loop */
+    uint32_t pc;
+    bool frozen; /* read through a cache line that the loop never drops */
+} View;
+
+/* A stretch of UB that holds a copy of polled bytes. */
+typedef struct {
+    uint64_t ub, gm, length;
+    View *view;
+    size_t seen;
+} Piece;
+
+typedef struct {
+    uint32_t seq;
+    Vec(Piece) pieces;
+} Mirror;
+
+typedef struct Poller {
+    Vec(View *) trip; /* what this trip of the loop has read */
+    Mirror mirrors[MIRRORS];
+    uint64_t copies, episode;
+    const PollLoop *loop;
+    uint64_t idle_trips, fingerprint;
+    bool endless;
+} Poller;
+
+struct Polls {
+    Map watches, views;
+    Map polled; /* by block and core, a bit for each byte */
+};
+
+Polls *polls_new(Launch *launch)
+{
+    if (launch->programs[CORE_AIC].poll_loops.len + launch->programs[CORE_AIV].poll_loops.len == 0)
+        return NULL;
+    Polls *polls = NEW(launch->pool, Polls);
+    polls->watches.pool = polls->views.pool = polls->polled.pool = launch->pool;
+    return polls;
+}
+
+void polls_reset(Core *core)
+{
+    if (!core->poller)
+        core->poller = NEW(core->pool, Poller);
+    core->poller->trip.len = core->poller->copies = core->poller->idle_trips = 0;
+    core->poller->endless = false;
+}
+
+static uint32_t block_bytes(uint64_t block, uint64_t start, uint64_t end)
+{
+    unsigned first = (unsigned)(MAX(start, block) - block);
+    return (uint32_t)(low_bits((unsigned)MIN(end - block, BLOCK)) & ~low_bits(first));
+}
+
+static Watch *watch_of(Launch *launch, const RegionUse *gm, uint64_t block)
+{
+    uint64_t address = flat_address(gm->region->id, block);
+    uint64_t *slot = map_slot(&launch->polls->watches, &address, sizeof address);
+    if (!*slot)
+        *slot = (uintptr_t)NEW(launch->pool, Watch);
+    return (Watch *)(uintptr_t)*slot;
+}
+
+static bool is_small(const Launch *launch, const Span *span)
+{
+    return span->length * span_runs(span) <= LARGEST_SIGNAL &&
+           launch->polls->watches.len < MAX_WATCHES;
+}
+
+uint32_t polls_classify(Core *core, const Order *order, const Work *work)
+{
+    vec_each (span, &core->launch->footprint.spans) {
+        if (span->memory != MEM_GM)
+            continue;
+        if (span->access == ACCESS_READ)
+            return core->program->steps[order->pc].polls &&
+                           span->length * span_runs(span) <= LARGEST_POLL
+                       ? IS_POLL
+                       : 0;
+        Range polled = work->gm->polled;
+        bool is_polled =
+            (uint64_t)span->start < polled.end && (uint64_t)span_end(span) > polled.start;
+        return is_polled || is_small(core->launch, span) ? IS_SIGNAL : 0;
+    }
+    return 0;
+}
+
+void polls_signal(Core *core, RegionUse *gm, const Span *span, const Record *write)
+{
+    Launch *launch = core->launch;
+    Pipe pipe = lane_pipe(write->lane);
+    Clock clock = core->pipes[pipe].clock;
+    Version version = {.write = *write,
+                       .hidden = write->flags & IS_DIRTY,
+                       .time = timer_drained(&core->timer, pipe, core->timer.ready[PIPE_S])};
+    version.released = clock_export(launch->pool, &clock, core->id);
+    if (pipe == PIPE_S)
+        version.hinted = clock_export(launch->pool, &(Clock){core->barriered, NULL}, core->id);
+    launch->signalled[core->id / BLOCK_CORES] = true;
+
+    Range kept = is_small(launch, span) ? (Range){0, UINT64_MAX} : gm->polled;
+    span_each_run (at, span) {
+        uint64_t end = MIN(at + span->length, kept.end);
+        for (uint64_t block = MAX(at, kept.start) / BLOCK * BLOCK; block < end; block += BLOCK) {
+            version.bytes = block_bytes(block, at, end);
+            memcpy(version.before, gm->region->bytes + block,
+                   MIN(BLOCK, gm->region->capacity - block));
+            Watch *watch = watch_of(launch, gm, block);
+            vec_push(launch->pool, watch, version);
+        }
+    }
+}
+
+void polls_write_back(Core *core, uint64_t line)
+{
+    for (uint64_t address = line; address < line + LINE_SIZE; address += BLOCK) {
+        const uint64_t *slot = map_find(&core->launch->polls->watches, &address, sizeof address);
+        Watch *watch = slot ? (Watch *)(uintptr_t)*slot : NULL;
+        for (size_t i = watch ? watch->len : 0; i-- > 0;) {
+            if (watch->at[i].write.core == core->id && !watch->at[i].hidden)
+                break;
+            watch->at[i].hidden &= watch->at[i].write.core != core->id;
+        }
+    }
+}
+
+static View *view_of(Core *core, RegionUse *gm, uint64_t block, uint32_t bytes)
+{
+    Launch *launch = core->launch;
+    uint64_t key[] = {flat_address(gm->region->id, block), (uint64_t)core->id << 32 | bytes};
+    uint64_t *slot = map_slot(&launch->polls->views, key, sizeof key);
+    if (!*slot) {
+        View *view = NEW(launch->pool, View);
+        *view =
+            (View){.watch = watch_of(launch, gm, block), .gm = gm, .offset = block, .bytes = bytes};
+        *slot = (uintptr_t)view;
+        bool first = gm->polled.end == 0;
+        gm->polled = (Range){first ? block : MIN(gm->polled.start, block),
+                             MAX(gm->polled.end, block + BLOCK)};
+    }
+    return (View *)(uintptr_t)*slot;
+}
+
+static bool is_known(const Core *core, const Clock *clock, const Record *write)
+{
+    return write->core == core->id ||
+           remote_lanes(clock->remote, write->core)->at[write->lane] >= write->seq;
+}
+
+/* Reads the bytes from `start` to `end`, all within the view, into `out`. */
+static void look(Core *core, View *view, Pipe pipe, uint32_t pc, Range range, uint8_t *out)
+{
+    const Watch *watch = view->watch;
+    size_t seen = watch->len;
+    while (seen > view->seen &&
+           !(watch->at[seen - 1].bytes & view->bytes &&
+             is_known(core, &core->pipes[pipe].clock, &watch->at[seen - 1].write)))
+        seen--;
+    view->seen = seen;
+    if (seen < watch->len)
+        memcpy(out, watch->at[seen].before + (range.start - view->offset), range.end - range.start);
+
+    Poller *poller = core->poller;
+    if (view->episode != poller->episode)
+        view->advances = 0;
+    view->episode = poller->episode;
+    view->pc = pc;
+    if (core->program->steps[pc].poll_loop)
+        vec_push(core->pool, &poller->trip, view);
+}
+
+static uint64_t *polled_bytes(const Launch *launch, const RegionUse *gm, uint64_t block,
+                              uint32_t core)
+{
+    uint64_t key[] = {flat_address(gm->region->id, block), core};
+    return map_slot(&launch->polls->polled, key, sizeof key);
+}
+
+static void mark_polled(Core *core, const View *view)
+{
+    *polled_bytes(core->launch, view->gm, view->offset, core->id) |= view->bytes;
+    *polled_bytes(core->launch, view->gm, view->offset, ANY_CORE) |= view->bytes;
+}
+
+bool polls_cover(const Launch *launch, const RegionUse *gm, Range bytes, uint32_t core)
+{
+    for (uint64_t block = bytes.start / BLOCK * BLOCK; block < bytes.end; block += BLOCK)
+        if (!(*polled_bytes(launch, gm, block, core) & block_bytes(block, bytes.start, bytes.end)))
+            return false;
+    return true;
+}
+
+/* The value is the work of the last plain write and the atomic ones since. */
+static void acquire(Core *core, View *view, size_t seen)
+{
+    Pool *pool = core->launch->pool;
+    uint32_t missing = view->bytes;
+    for (size_t i = seen; i-- > view->acquired && missing;) {
+        const Version *version = &view->watch->at[i];
+        if (!(version->bytes & missing))
+            continue;
+        if (version->write.core != core->id) {
+            clock_import(pool, &core->pipes[PIPE_S].clock, core->id, version->released);
+            remote_join(pool, &core->hinted, version->hinted);
+            timer_hold(&core->timer, PIPE_S,
+                       version->time + core->launch->family->rates.cross_core_latency);
+        }
+        if (version->write.kind != RECORD_ATOMIC)
+            missing &= ~version->bytes;
+    }
+    view->acquired = MAX(view->acquired, seen);
+}
+
+void polls_loaded(Core *core, RegionUse *gm, const Span *span, bool cached, uint8_t *value)
+{
+    uint64_t start = (uint64_t)span->start, end = start + span->length;
+    uint32_t loop = core->program->steps[core->pc].poll_loop;
+    for (uint64_t block = start / BLOCK * BLOCK; block < end; block += BLOCK) {
+        Range range = {MAX(start, block), MIN(end, block + BLOCK)};
+        View *view = view_of(core, gm, block, block_bytes(block, start, end));
+        view->frozen = cached && loop && !core->program->poll_loops.at[loop - 1].invalidates;
+        look(core, view, PIPE_S, core->pc, range, value + (range.start - start));
+        mark_polled(core, view);
+        acquire(core, view, view->seen);
+    }
+}
+
+/* Where burst i of a copy from GM to UB lies on each side. */
+static Piece burst_of(const Task *task, uint64_t i)
+{
+    if (task->op == OP_copy_gm_to_ubuf) {
+        const CopyArgs *a = &task->args.Copy;
+        return (Piece){.ub = a->dst + i * (a->len_burst + a->dst_gap) * BLOCK,
+                       .gm = a->src + i * (a->len_burst + a->src_gap) * BLOCK,
+                       .length = a->len_burst * BLOCK};
+    }
+    const CopyInPaddedArgs *a = &task->args.CopyInPadded;
+    uint64_t size = dtype_size(task->type),
+             padded = round_up(a->len_burst + (a->left_pad + a->right_pad) * size, BLOCK);
+    return (Piece){.ub = a->dst + i * (padded + a->dst_gap * BLOCK) + a->left_pad * size,
+                   .gm = a->src + i * (a->len_burst + a->src_gap),
+                   .length = a->len_burst};
+}
+
+void polls_copied(Core *core, const Order *order, const Work *work)
+{
+    Mirror *mirror = &core->poller->mirrors[core->poller->copies++ % MIRRORS];
+    mirror->seq = order->seq;
+    mirror->pieces.len = 0;
+    for (uint64_t i = 0; i < work->task.args.Copy.n_burst; i++) {
+        Piece burst = burst_of(&work->task, i);
+        uint64_t end = burst.gm + burst.length;
+        for (uint64_t block = burst.gm / BLOCK * BLOCK; block < end; block += BLOCK) {
+            Range range = {MAX(burst.gm, block), MIN(end, block + BLOCK)};
+            Piece piece = {burst.ub + (range.start - burst.gm), range.start,
+                           range.end - range.start,
+                           view_of(core, work->gm, block, block_bytes(block, burst.gm, end)), 0};
+            look(core, piece.view, order->pipe, order->pc, range,
+                 core->memories.base[MEM_UB] + piece.ub);
+            piece.seen = piece.view->seen;
+            vec_push(core->pool, &mirror->pieces, piece);
+        }
+    }
+}
+
+/* The copy that last wrote this byte of UB, if it was a poll's. */
+static const Mirror *mirror_at(const Core *core, uint64_t offset)
+{
+    const Poller *poller = core->poller;
+    uint64_t end;
+    Records past = history_at(core->history[MEM_UB], offset, &end);
+    for (const Record *record = past.at; record < past.at + past.len; record++)
+        for (uint64_t i = 0; i < MIN(poller->copies, MIRRORS); i++)
+            if (record->kind == RECORD_WRITE && record->lane == PIPE_MTE2 &&
+                record->seq == poller->mirrors[i].seq)
+                return &poller->mirrors[i];
+    return NULL;
+}
+
+void polls_loaded_copy(Core *core, const Span *span)
+{
+    const Poller *poller = core->poller;
+    uint64_t start = (uint64_t)span->start, end = start + span->length;
+    const Mirror *mirror = mirror_at(core, start);
+    uint32_t loop = core->program->steps[core->pc].poll_loop;
+    if (!mirror && poller->copies > 0 &&
+        (!loop || core->program->poll_loops.at[loop - 1].computes)) {
+        mirror = &poller->mirrors[(poller->copies - 1) %
+                                  MIRRORS]; /* vector code may have used any of it */
+        start = 0;
+        end = UINT64_MAX;
+    }
+    for (size_t i = 0; mirror && i < mirror->pieces.len; i++) {
+        const Piece *piece = &mirror->pieces.at[i];
+        uint64_t first = MAX(start, piece->ub), last = MIN(end, piece->ub + piece->length);
+        if (first < last) {
+            const View *whole = piece->view;
+            uint32_t bytes = block_bytes(whole->offset, piece->gm + (first - piece->ub),
+                                         piece->gm + (last - piece->ub));
+            acquire(core, view_of(core, whole->gm, whole->offset, bytes), piece->seen);
+        }
+        mark_polled(core, piece->view);
+    }
+}
+
+/* How many versions the view would have seen after one step forward; 0 if it cannot take one. */
+static size_t next_version(const View *view)
+{
+    for (size_t i = view->seen; i < view->watch->len && !view->frozen; i++)
+        if (view->watch->at[i].bytes & view->bytes)
+            return view->watch->at[i].hidden ? 0 : i + 1;
+    return 0;
+}
+
+/* Words take turns, so that one busy writer is not followed further than the loop needs. */
+static View *next_to_advance(const Poller *poller)
+{
+    View *best = NULL;
+    vec_each (view, &poller->trip)
+        if ((!best || (*view)->advances < best->advances) && next_version(*view))
+            best = *view;
+    return best;
+}
+
+static void resume(Core *core)
+{
+    core->poller->trip.len = 0;
+    core->state = CORE_RUNNING;
+}
+
+static void advance(Core *core, View *view)
+{
+    Place place = {core->id, view->pc};
+    Finding *f = core->poller->loop->counts
+                     ? finding_open(core->launch, RULE_ONE_OUTCOME, ASC_NOTE, place, place, 0)
+                     : NULL;
+    if (f) {
+        finding_say(
+            f, "this poll can also give up; only the outcome in which it succeeds was checked");
+        finding_site(f, place, PIPE_S, "read", "polls");
+    }
+    view->seen = next_version(view);
+    view->advances++;
+    core->poller->idle_trips = 0;
+    core->poller->endless = false;
+    resume(core);
+}
+
+void polls_stepped(Core *core, uint32_t loop)
+{
+    Poller *poller = core->poller;
+    poller->loop = &core->program->poll_loops.at[loop - 1];
+    if (core->state != CORE_RUNNING)
+        return;
+    if (core->program->steps[core->pc].poll_loop != loop) {
+        poller->episode++;
+        poller->trip.len = poller->idle_trips = 0;
+    } else if (core->pc == poller->loop->header && poller->trip.len > 0) {
+        View *view = next_to_advance(poller);
+        if (view && view->advances == 0)
+            advance(core, view);
+        else
+            core->state = CORE_PARKED;
+    }
+}
+
+bool polls_wake(Launch *launch)
+{
+    Core *chosen = NULL;
+    View *best = NULL;
+    launch_each_core (core, launch) {
+        View *view = core->state == CORE_PARKED ? next_to_advance(core->poller) : NULL;
+        if (view && (!best || view->advances < best->advances)) {
+            chosen = core;
+            best = view;
+        }
+    }
+    if (chosen)
+        advance(chosen, best);
+    return chosen;
+}
+
+static uint64_t hash_on(uint64_t hash, const void *bytes, size_t size)
+{
+    for (size_t at = 0; at < size; at += 8) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)bytes + at, MIN(8, size - at));
+        hash = mix64(hash ^ word);
+    }
+    return hash;
+}
+
+static uint64_t fingerprint(const Core *core)
+{
+    uint64_t hash = hash_on(0, core->slots, core->program->registers * sizeof(uint64_t));
+    hash = hash_on(hash, core->private, core->private_size);
+    return hash_on(hash, core->memories.base[MEM_UB], core->dirty_end[MEM_UB]);
+}
+
+/* By the loop's text, or because the core has come back to an earlier state. A few trips are
+ * allowed first, as a loop may test what the trip before it read. */
+static bool is_endless(Core *core)
+{
+    Poller *poller = core->poller;
+    uint64_t trips = ++poller->idle_trips, power = (uint64_t)1 << (63 - __builtin_clzll(trips));
+    if (trips < 2 * LONGEST_PERIOD || trips - power > LONGEST_PERIOD)
+        return false;
+    if (trips == power)
+        poller->fingerprint = fingerprint(core);
+    return poller->loop->endless || (trips > power && poller->fingerprint == fingerprint(core));
+}
+
+bool polls_spin(Launch *launch)
+{
+    bool any = false;
+    launch_each_core (core, launch) {
+        if (core->state == CORE_PARKED && !core->poller->endless &&
+            !(core->poller->endless = is_endless(core))) {
+            resume(core);
+            any = true;
+        }
+    }
+    return any;
+}
+
+void polls_report_endless(Core *core)
+{
+    Launch *launch = core->launch;
+    const View *view = core->poller->trip.at[0];
+    Place place = {core->id, view->pc};
+    Finding *f = finding_open(launch, RULE_DEADLOCK, ASC_ERROR, place, place, 0);
+    if (!f)
+        return;
+    f->memory = memory_name(MEM_GM);
+    f->buffer = view->gm->name;
+    finding_say(f, "%s polls %s for ever", core_name(launch, core->id),
+                name_or_memory(f->buffer, MEM_GM));
+    int64_t offset = (int64_t)view->offset;
+    finding_site(f, place, ops[place_insn(launch, place)->op].pipe, "read",
+                 "reads %s on every trip",
+                 bytes_name(launch, MEM_GM, view->gm, offset + __builtin_ctz(view->bytes),
+                            offset + 32 - __builtin_clz(view->bytes)));
+    const Version *last = view->watch->len ? vec_last(view->watch) : NULL;
+    if (last)
+        finding_site(f, record_place(&last->write), lane_pipe(last->write.lane), "write",
+                     "the last write there, by %s%s", core_name(launch, last->write.core),
+                     last->hidden ? ", is still in its data cache" : "");
+    if (view->frozen)
+        finding_advise(f, "the loop reads its own data cache; put %s in it, or read past the cache",
+                       spell_dcci(launch, place));
+    else if (last && last->hidden)
+        finding_advise(f, "after the store, %s", spell_dcci(launch, place));
+    else if (launch->started < launch->blocks)
+        finding_advise(
+            f, "launch at most %u blocks: the later ones cannot start until these have ended",
+            launch->capacity);
+    else
+        finding_advise(f, "no core that is still running writes a value that ends the loop");
+}

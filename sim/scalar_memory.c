@@ -1,0 +1,321 @@
+#include "sim/scalar_memory.h"
+
+#include "sim/core.h"
+#include "sim/findings.h"
+#include "sim/polls.h"
+#include "sim/races.h"
+#include "sim/shuffle.h"
+#include "sim/storage.h"
+#include "sim/undefined.h"
+#include "sim/wording.h"
+
+/* Where a load or a store goes. */
+typedef struct {
+    Span span;
+    RegionUse *gm;
+    uint32_t handle;
+    bool cached;
+    uint8_t *bytes; /* NULL if it cannot be carried out */
+} Target;
+
+static const Insn *current(const Core *core)
+{
+    return &core->program->insns[core->pc];
+}
+
+static bool is_private(const Core *core, uint64_t address)
+{
+    return (current(core)->op == OP_ld || current(core)->op == OP_st) &&
+           flat_region(address) == REGION_PRIVATE;
+}
+
+static uint8_t *private_bytes(Core *core, uint64_t address, unsigned size)
+{
+    uint64_t offset = (uint64_t)flat_offset(address);
+    if (offset <= core->private_size && size <= core->private_size - offset)
+        return core->private + offset;
+    report_error(core->launch, RULE_OUT_OF_BOUNDS, here(core), PIPE_S,
+                 "a scalar access lies outside the core's stack and variables");
+    core_fault(core);
+    return NULL;
+}
+
+static Target target_of(Core *core, uint64_t address, Access access)
+{
+    Launch *launch = core->launch;
+    const Insn *insn = current(core);
+    bool local = insn->op == OP_ld_ub || insn->op == OP_st_ub,
+         flat = insn->op == OP_ld || insn->op == OP_st;
+    Memory memory = local || (flat && flat_region(address) == REGION_UB) ? MEM_UB : MEM_GM;
+    int64_t offset = local ? local_offset(address) : flat_offset(address);
+    Target t = {span_of(memory, access, (uint64_t)offset, dtype_size(insn->type)),
+                memory == MEM_GM ? storage_region(launch, address) : NULL,
+                local ? storage_handle(launch, address, memory) : 0, flat && memory == MEM_GM,
+                NULL};
+    launch->tick++;
+    if (memory == MEM_GM ? !t.gm : offset > INT32_MAX || offset < INT32_MIN) {
+        report_wild_address(launch, here(core), PIPE_S, address, memory);
+        core_fault(core);
+    } else if (storage_check(core, here(core), PIPE_S, &t.span, t.gm, t.handle)) {
+        t.bytes = (t.gm ? t.gm->region->bytes : core->memories.base[memory]) + offset;
+    }
+    return t;
+}
+
+/* Scalar accesses between two dispatches share the number of the next, as no sync can part them. */
+static Record record_for(const Core *core, const Target *t)
+{
+    bool reads = t->span.access == ACCESS_READ;
+    uint32_t flags = (current(core)->flags & INSN_TENSOR_API ? IS_TENSOR_API : 0) |
+                     (!t->cached ? 0
+                      : reads    ? IS_CACHED
+                                 : IS_CACHED | IS_DIRTY);
+    if (t->gm && core->launch->polls)
+        flags |= !reads ? IS_SIGNAL : core->program->steps[core->pc].polls ? IS_POLL : 0;
+    return (Record){.core = core->id,
+                    .seq = core->seq + 1,
+                    .pc = core->pc,
+                    .buffer = t->handle,
+                    .flags = flags,
+                    .kind = reads ? RECORD_READ : RECORD_WRITE,
+                    .lane = t->gm ? LANE_SCALAR_GM : PIPE_S};
+}
+
+static uint32_t note_fill(Core *core)
+{
+    const Clock *now = &core->pipes[PIPE_S].clock;
+    const Clock *last = core->fills.len ? vec_last(&core->fills) : NULL;
+    if (!last || last->remote != now->remote || memcmp(&last->own, &now->own, sizeof now->own) != 0)
+        vec_push(core->pool, &core->fills, clock_copy(now));
+    return (uint32_t)core->fills.len - 1;
+}
+
+/* Writing the line back will also write its other bytes, as they were when it was filled. */
+static void claim_rest_of_line(Accessor by, uint64_t line, Range stored)
+{
+    Range pieces[] = {{line, stored.start},
+                      {stored.end, MIN(line + LINE_SIZE, by.gm->region->size)}};
+    by.record.kind = RECORD_LINE;
+    by.record.origin = 0;
+    for (size_t i = 0; i < COUNT_OF(pieces); i++) {
+        Span span = span_of(MEM_GM, ACCESS_WRITE, pieces[i].start, pieces[i].end - pieces[i].start);
+        if (pieces[i].start < pieces[i].end)
+            races_access(&by, &span);
+    }
+}
+
+static void access_line(Core *core, const Target *t, const Record *record, uint64_t offset)
+{
+    uint64_t address = flat_address(t->gm->region->id, offset);
+    Range bytes = {MAX((uint64_t)t->span.start, offset),
+                   MIN((uint64_t)span_end(&t->span), offset + LINE_SIZE)};
+    Span span = span_of(MEM_GM, t->span.access, bytes.start, bytes.end - bytes.start);
+    Line *line = dcache_find(&core->dcache, address);
+    Accessor by = {core, *record, t->gm, line};
+    bool dirties = record->kind == RECORD_WRITE && !(line && line->dirty);
+    races_access(&by, &span);
+    if (dirties)
+        claim_rest_of_line(by, offset, bytes);
+    races_settle(&by);
+    if (!line) {
+        timer_scalar(&core->timer, core->launch->family->rates.scalar_gm_access);
+        line = dcache_add(&core->dcache, address);
+        line->fill = note_fill(core);
+        line->fill_pc = core->pc;
+    }
+    if (dirties) {
+        line->dirty = true;
+        line->store_pc = core->pc;
+    }
+}
+
+static void enter(Core *core, const Target *t, const Record *record)
+{
+    const Rates *rates = &core->launch->family->rates;
+    if (t->cached) {
+        for (int64_t line = t->span.start / LINE_SIZE * LINE_SIZE; line < span_end(&t->span);
+             line += LINE_SIZE)
+            access_line(core, t, record, (uint64_t)line);
+        return;
+    }
+    Accessor by = {core, *record, t->gm, NULL};
+    races_access(&by, &t->span);
+    races_settle(&by);
+    timer_scalar(&core->timer, t->gm ? rates->scalar_gm_access : rates->scalar_ub_access);
+}
+
+static void set_result(Core *core, uint64_t value, Taint taint)
+{
+    core->slots[core->program->steps[core->pc].slot[0]] = value;
+    taint_result(core, taint);
+}
+
+static void load_from(Core *core, const Target *t)
+{
+    uint64_t value = 0;
+    if (!t->bytes) {
+        set_result(core, value, (Taint){0});
+        return;
+    }
+    Record record = record_for(core, t);
+    Taint taint = undefined_load(core, &t->span, t->gm, t->handle);
+    enter(core, t, &record);
+    if (core->launch->shuffle)
+        shuffle_settle_with_own(core, PIPE_S);
+    memcpy(&value, t->bytes, t->span.length);
+    if (record.flags & IS_POLL)
+        polls_loaded(core, t->gm, &t->span, t->cached, (uint8_t *)&value);
+    else if (core->program->steps[core->pc].polls && t->span.memory == MEM_UB)
+        polls_loaded_copy(core, &t->span);
+    set_result(core, value, taint);
+}
+
+void scalar_load(Core *core)
+{
+    uint64_t address = operand(core, 1) + operand(core, 2), value = 0;
+    if (!is_private(core, address)) {
+        Target t = target_of(core, address, ACCESS_READ);
+        load_from(core, &t);
+        return;
+    }
+    unsigned size = dtype_size(current(core)->type);
+    const uint8_t *bytes = private_bytes(core, address, size);
+    Taint taint = {0, core->private_origin};
+    if (bytes)
+        memcpy(&value, bytes, size);
+    if (bytes && core->private_taint)
+        memcpy(&taint.bits, core->private_taint + (bytes - core->private), size);
+    set_result(core, value, taint);
+}
+
+void scalar_read_register(Core *core, unsigned spr)
+{
+    Target t = {.span = span_of(MEM_SPR, ACCESS_READ, spr, sizeof(uint64_t))};
+    core->launch->tick++;
+    if (core->kind == CORE_AIV)
+        t.bytes = core->memories.base[MEM_SPR] + spr;
+    load_from(core, &t);
+}
+
+static void store_private(Core *core, uint64_t address, uint64_t value, Taint taint)
+{
+    unsigned size = dtype_size(current(core)->type);
+    uint8_t *bytes = private_bytes(core, address, size);
+    if (!bytes)
+        return;
+    memcpy(bytes, &value, size);
+    if (taint.bits) {
+        core->private_origin = taint.origin;
+        if (!core->private_taint)
+            core->private_taint = pool_alloc(core->pool, core->private_size, 1);
+    }
+    if (core->private_taint)
+        memcpy(core->private_taint + (bytes - core->private), &taint.bits, size);
+}
+
+void scalar_store(Core *core)
+{
+    uint64_t address = operand(core, 1) + operand(core, 2), value = operand(core, 0);
+    Taint taint = operand_taint(core, 0);
+    taint.bits &= low_bits(dtypes[current(core)->type].bits);
+    if (is_private(core, address)) {
+        store_private(core, address, value, taint);
+        return;
+    }
+    Target t = target_of(core, address, ACCESS_WRITE);
+    if (!t.bytes)
+        return;
+    Record record = record_for(core, &t);
+    record.origin = taint.bits ? taint.origin : 0;
+    enter(core, &t, &record);
+    undefined_store(core, &t.span, t.gm, taint);
+    if (core->launch->shuffle && !(record.flags & IS_SIGNAL)) {
+        shuffle_store(core, &record, t.bytes, value, (unsigned)t.span.length);
+        return;
+    }
+    if (core->launch->shuffle)
+        shuffle_settle_with_own(core, PIPE_S);
+    if (record.flags & IS_SIGNAL)
+        polls_signal(core, t.gm, &t.span, &record);
+    memcpy(t.bytes, &value, t.span.length);
+}
+
+static void write_back(Core *core, const Line *line, uint32_t seq)
+{
+    if (!line->dirty)
+        return;
+    RegionUse *gm = storage_region(core->launch, line->address);
+    uint64_t offset = (uint64_t)flat_offset(line->address);
+    Span span =
+        span_of(MEM_GM, ACCESS_WRITE, offset, MIN(LINE_SIZE, gm->region->capacity - offset));
+    races_write_back(core, gm, &span, seq);
+    if (core->launch->polls)
+        polls_write_back(core, line->address);
+}
+
+void scalar_cache_reset(Core *core)
+{
+    dcache_clear(&core->dcache);
+    vec_each (fill, &core->fills)
+        clock_drop(fill);
+    core->fills.len = 0;
+}
+
+static void flush_all(Core *core, uint32_t seq)
+{
+    for (size_t i = 0; i < core->dcache.cap; i++)
+        if (core->dcache.slots[i].address)
+            write_back(core, &core->dcache.slots[i], seq);
+    scalar_cache_reset(core);
+}
+
+/* Whether a dcci needs a dsb after it is not established, so it is taken to finish by itself. */
+void scalar_dcci(Core *core)
+{
+    enum { KIND_UB = 1 };
+    uint64_t address = operand(core, 0);
+    if (operand(core, 2) == KIND_UB)
+        return;
+    uint32_t seq = core->pipes[PIPE_S].clock.own.at[LANE_SCALAR_GM] = ++core->seq;
+    core->dispatched++;
+    Line *line = dcache_find(
+        &core->dcache,
+        flat_address(flat_region(address), (uint64_t)flat_offset(address) / LINE_SIZE * LINE_SIZE));
+    if (operand(core, 1) || (line && core->dcache.len == 1)) {
+        flush_all(core, seq);
+    } else if (line) {
+        write_back(core, line, seq);
+        dcache_remove(&core->dcache, line);
+    }
+}
+
+static void report_lost(Core *core, const Line *line)
+{
+    Launch *launch = core->launch;
+    Place store = {core->id, line->store_pc};
+    Finding *f = finding_open(launch, RULE_STALE_CACHE, ASC_ERROR, store, store, 0);
+    if (!f)
+        return;
+    const RegionUse *gm = storage_region(launch, line->address);
+    f->memory = memory_name(MEM_GM);
+    f->buffer = gm->name;
+    finding_say(f,
+                "a scalar store to %s is still in the data cache when the kernel ends, and is lost",
+                name_or_memory(gm->name, MEM_GM));
+    finding_site(f, store, PIPE_S, "write", "dirties %s",
+                 bytes_name(launch, MEM_GM, gm, flat_offset(line->address),
+                            flat_offset(line->address) + LINE_SIZE));
+    finding_advise(f, "after the last store, %s; this kernel is built without the closing flush",
+                   spell_dcci(launch, store));
+}
+
+void scalar_cache_end(Core *core)
+{
+    if (core->launch->dcache_flush) {
+        flush_all(core, ++core->seq);
+        return;
+    }
+    for (size_t i = 0; i < core->dcache.cap; i++)
+        if (core->dcache.slots[i].address && core->dcache.slots[i].dirty)
+            report_lost(core, &core->dcache.slots[i]);
+}

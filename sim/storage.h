@@ -1,0 +1,38 @@
+/* storage.h - from an address to the memory behind it: regions, named buffers and bounds. */
+#ifndef ASCSIM_SIM_STORAGE_H
+#define ASCSIM_SIM_STORAGE_H
+
+#include "sim/machine.h"
+
+/* NULL if the address is in no allocation. */
+RegionUse *storage_region(Launch *launch, uint64_t address);
+
+/* Enters the kernel's own buffers, and names the regions that the arguments point into. */
+void storage_begin(Launch *launch);
+
+/* The address of a buffer that the program names as it runs. */
+uint64_t storage_name_buffer(Launch *launch, Buffer buffer);
+
+/* The address's handle if it stands for a buffer in this memory, else 0. */
+static inline uint32_t storage_handle(const Launch *launch, uint64_t address, Memory memory)
+{
+    uint32_t handle = local_handle(address);
+    return handle && handle <= launch->buffers.len &&
+                   launch->buffers.at[handle - 1].buffer.memory == memory
+               ? handle
+               : 0;
+}
+
+/* Reports a span that leaves its memory, its tensor or its buffer. Returns whether the access can
+ * be carried out all the same. */
+bool storage_check(Core *core, Place place, Pipe pipe, const Span *span, RegionUse *gm,
+                   uint32_t handle);
+
+void report_wild_address(Launch *launch, Place place, Pipe pipe, uint64_t address, Memory memory);
+
+static inline Defined *storage_defined(Core *core, const RegionUse *gm, Memory memory)
+{
+    return memory == MEM_GM ? &gm->region->defined : &core->defined[memory];
+}
+
+#endif

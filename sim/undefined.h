@@ -1,0 +1,33 @@
+/* undefined.h - follows bytes that were never written, and the system counter, to where they
+ * matter.
+ *
+ * Reading such bytes is no mistake: kernels compute on padding all the time. It becomes one when
+ * they decide a branch, an address or an operand, or are left in GM as a result. */
+#ifndef ASCSIM_SIM_UNDEFINED_H
+#define ASCSIM_SIM_UNDEFINED_H
+
+#include "sim/machine.h"
+
+/* For the task whose footprint the launch holds. The origin is 0 if all its inputs are defined;
+ * ask for it before the task enters the history. */
+uint32_t undefined_origin(Core *core, const Order *order, const Work *work);
+void undefined_propagate(Core *core, const Work *work, const Memories *memories, uint32_t origin);
+
+Taint undefined_load(Core *core, const Span *span, RegionUse *gm, uint32_t handle);
+void undefined_store(Core *core, const Span *span, RegionUse *gm, Taint taint);
+
+/* The rest concern the instruction that the scalar unit is at. */
+Taint operand_taint(const Core *core, unsigned i);
+void taint_result(Core *core, Taint taint);
+Taint counter_taint(Core *core);
+
+/* Call before each instruction once core->taints exists. */
+void undefined_step(Core *core);
+
+/* The origin of the number that a pipe instruction computes with, or 0. */
+uint32_t undefined_scalar_operand(const Core *core);
+
+/* Reports once the launch is over, when it is known what was merely the work of a race. */
+void undefined_finish(Launch *launch);
+
+#endif

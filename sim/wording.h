@@ -1,0 +1,35 @@
+/* wording.h - names things as the user knows them, and spells advice in the user's language.
+ * The strings last as long as the launch. */
+#ifndef ASCSIM_SIM_WORDING_H
+#define ASCSIM_SIM_WORDING_H
+
+#include "sim/machine.h"
+
+const Loc *place_loc(const Launch *launch, Place place); /* the user's own frame, or NULL */
+
+/* "line 23", or "util.h:23" if that is not the file of `from`. */
+const char *place_name(const Launch *launch, Place place, Place from);
+
+const char *core_name(const Launch *launch, uint32_t core);
+
+/* The GM tensor or the named buffer; "" if the bytes have no name. */
+const char *storage_name(const Launch *launch, const RegionUse *gm, uint32_t handle);
+
+/* The name, or failing that the memory. */
+static inline const char *name_or_memory(const char *name, Memory memory)
+{
+    return *name ? name : memory_name(memory);
+}
+
+/* "UB 0x0000..0x0fff", or for GM "x+0x0000..0x0fff". */
+const char *bytes_name(const Launch *launch, Memory memory, const RegionUse *gm, int64_t start,
+                       int64_t end);
+
+/* What the user writes for each kind of sync in the source that `place` comes from. */
+const char *spell_pair(const Launch *launch, Place place, Pipe from, Pipe to);
+const char *spell_barrier(const Launch *launch, Place place, Pipe pipe);
+const char *spell_dcci(const Launch *launch, Place place);
+const char *spell_cross_set(const Launch *launch, Place place, unsigned mode, Pipe pipe);
+const char *spell_cross_wait(const Launch *launch, Place place);
+
+#endif

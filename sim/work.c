@@ -1,0 +1,264 @@
+#include "sim/work.h"
+
+#include "sim/findings.h"
+#include "sim/modes.h"
+#include "sim/polls.h"
+#include "sim/races.h"
+#include "sim/shuffle.h"
+#include "sim/storage.h"
+#include "sim/undefined.h"
+#include "sim/wording.h"
+
+#include <inttypes.h>
+
+enum { UNIT_FLAG_KEEP = 2, UNIT_FLAG_FLIP = 3, LARGE_MAD_FRACTALS = 10 };
+
+/* A wild address is reported only if the task touches it: a count of zero makes it harmless. */
+static void resolve_address(Core *core, Work *work, unsigned i, Memory memory)
+{
+    uint64_t address = work->task.args.at[i];
+    int64_t offset = memory == MEM_GM ? flat_offset(address) : local_offset(address);
+    if (memory == MEM_GM)
+        work->gm = storage_region(core->launch, address);
+    work->handles[i] = memory == MEM_GM ? 0 : storage_handle(core->launch, address, memory);
+    work->task.args.at[i] = (uint64_t)offset;
+    bool wild = memory == MEM_GM ? !work->gm : offset > INT32_MAX || offset < INT32_MIN;
+    if (wild) {
+        work->wild |= 1U << i;
+        work->wild_address = address;
+        work->task.args.at[i] = 0;
+    }
+}
+
+static bool check_field(Core *core, const OpInfo *op, const ArgInfo *info, uint64_t value)
+{
+    int length;
+    if (info->kind == ARG_CHOICE ? value == 0 || word_at(info->unit, value, &length)
+                                 : value >= info->least && value <= info->greatest)
+        return true;
+    if (info->kind == ARG_CHOICE)
+        report_error(core->launch, RULE_ILLEGAL_OPERAND, here(core), op->pipe,
+                     "%s of %s is %" PRId64 ", which is none of: %s", info->name, op->name,
+                     (int64_t)value, info->unit);
+    else
+        report_error(core->launch, RULE_ILLEGAL_OPERAND, here(core), op->pipe,
+                     "%s of %s is %" PRId64 ", outside %" PRIu64 "..%" PRIu64, info->name, op->name,
+                     (int64_t)value, info->least, info->greatest);
+    return false;
+}
+
+bool work_prepare(Core *core, Work *work)
+{
+    const Insn *insn = &core->program->insns[core->pc];
+    const OpInfo *op = &ops[insn->op];
+    work->task.op = insn->op;
+    work->task.type = insn->type;
+    work->task.from = insn->from;
+    work->task.modes = core->modes;
+    work->gm = NULL;
+    work->wild = 0;
+    work->origin = core->taints ? undefined_scalar_operand(core) : 0;
+    bool valid = true;
+    for (unsigned i = 0, addresses = 0; i < op->form->count; i++) {
+        const ArgInfo *info = &op->form->args[i];
+        uint64_t value = work->task.args.at[i] = operand(core, i);
+        if (info->kind == ARG_ADDRESS)
+            resolve_address(core, work, i, op->memories[addresses++]);
+        else if (value < info->least || value > info->greatest || info->kind == ARG_CHOICE)
+            valid &= check_field(core, op, info, value);
+    }
+    if (core->inherited)
+        modes_check_use(core, &work->task);
+    return valid;
+}
+
+static uint32_t handle_of(const Work *work, const Span *span)
+{
+    return span->operand == NO_OPERAND ? 0 : work->handles[span->operand];
+}
+
+static void report_misaligned(Core *core, const Order *order, const Work *work, const Span *span)
+{
+    Launch *launch = core->launch;
+    Place place = {core->id, order->pc};
+    Finding *f = finding_open(launch, RULE_MISALIGNED, ASC_ERROR, place, place, span->operand);
+    if (!f)
+        return;
+    const OpInfo *op = &ops[work->task.op];
+    uint64_t address = work->task.args.at[span->operand];
+    f->memory = memory_name(span->memory);
+    f->buffer =
+        storage_name(launch, span->memory == MEM_GM ? work->gm : NULL, handle_of(work, span));
+    finding_say(f, "%s is used at an address that is not a multiple of %u bytes",
+                name_or_memory(f->buffer, span->memory), span->alignment);
+    finding_site(f, place, order->pipe, span->access == ACCESS_READ ? "read" : "write",
+                 "%s of %s is %s 0x%04" PRIx64, op->form->args[span->operand].name, op->name,
+                 f->memory, address);
+    finding_advise(f, "move it %" PRIu64 " bytes down or %" PRIu64 " up", address % span->alignment,
+                   span->alignment - address % span->alignment);
+}
+
+/* Drops the spans that cannot be carried out. Returns whether the effect can be. */
+static bool check_spans(Core *core, const Order *order, const Work *work, Footprint *footprint)
+{
+    Place place = {core->id, order->pc};
+    size_t kept = 0;
+    for (size_t i = 0; i < footprint->spans.len; i++) {
+        const Span *span = &footprint->spans.at[i];
+        if (span->operand != NO_OPERAND && work->wild >> span->operand & 1) {
+            report_wild_address(core->launch, place, order->pipe, work->wild_address, span->memory);
+            continue;
+        }
+        if (span->operand != NO_OPERAND &&
+            work->task.args.at[span->operand] & (span->alignment - 1U))
+            report_misaligned(core, order, work, span);
+        if (storage_check(core, place, order->pipe, span, work->gm, handle_of(work, span)) &&
+            kept++ < i)
+            footprint->spans.at[kept - 1] = *span;
+    }
+    bool whole = kept == footprint->spans.len;
+    footprint->spans.len = kept;
+    if (footprint->illegal[0])
+        report_error(core->launch, RULE_ILLEGAL_OPERAND, place, order->pipe, "%s",
+                     footprint->illegal);
+    return whole && !footprint->illegal[0];
+}
+
+static uint64_t unit_flag_of(const Task *task)
+{
+    FormId form = ops[task->op].form->id;
+    return form == FORM_ID_Mad       ? task->args.Mad.unit_flag
+           : form == FORM_ID_Fixpipe ? task->args.Fixpipe.unit_flag
+                                     : 0;
+}
+
+/* Whether each block of L0C that the task touches is as `from`; if `flip`, changes them too. */
+static bool visit_unit_flags(Core *core, const Footprint *footprint, uint8_t from, bool flip)
+{
+    vec_each (span, &footprint->spans) {
+        if (span->memory != MEM_L0C)
+            continue;
+        span_each_run (at, span) {
+            for (uint64_t block = at / UNIT_FLAG_BYTES; block * UNIT_FLAG_BYTES < at + span->length;
+                 block++) {
+                if (flip)
+                    core->unit_flags[block] = !from;
+                else if (core->unit_flags[block] != from)
+                    return false;
+            }
+        }
+    }
+    return true;
+}
+
+static uint32_t task_flags(const Core *core, const Order *order, const Task *task)
+{
+    uint32_t flags = core->program->insns[order->pc].flags & INSN_TENSOR_API ? IS_TENSOR_API : 0;
+    if (unit_flag_of(task) >= UNIT_FLAG_KEEP)
+        flags |= HAS_UNIT_FLAG;
+    if (ops[task->op].form->id == FORM_ID_Mad &&
+        task->args.Mad.m / 16 * (task->args.Mad.n / 16) >= LARGE_MAD_FRACTALS)
+        flags |= IS_LARGE_MAD;
+    return flags;
+}
+
+/* Returns the record of the last span, which is a write if the task has any. */
+static Record enter_accesses(Core *core, const Order *order, const Work *work, uint32_t origin,
+                             uint32_t gm_flags)
+{
+    const Task *task = &work->task;
+    PipeState *pipe = &core->pipes[order->pipe];
+    Accessor by = {core,
+                   {.core = core->id,
+                    .seq = order->seq,
+                    .pc = order->pc,
+                    .nth = ++pipe->tasks,
+                    .lane = order->pipe},
+                   work->gm,
+                   NULL};
+    uint32_t flags = task_flags(core, order, task);
+    DType atomic_type = modes_atomic_type(&task->modes);
+    vec_each (span, &core->launch->footprint.spans) {
+        Record *record = &by.record;
+        bool reads = span->access == ACCESS_READ;
+        bool atomic = !reads && span->memory == MEM_GM && atomic_type;
+        record->kind = reads ? RECORD_READ : atomic ? RECORD_ATOMIC : RECORD_WRITE;
+        record->atomic = atomic ? (uint8_t)(atomic_type * 4 + modes_atomic_op(&task->modes)) : 0;
+        record->start = (uint64_t)span->start;
+        record->length = (uint32_t)MIN(span_end(span) - span->start, UINT32_MAX);
+        record->buffer = handle_of(work, span);
+        record->origin = reads ? 0 : origin;
+        record->flags = flags | (span_runs(span) == 1 ? IS_CONTIGUOUS : 0) |
+                        (span->access == ACCESS_UPDATE ? IS_UPDATE : 0) |
+                        (span->memory == MEM_GM ? gm_flags : 0);
+        races_access(&by, span);
+    }
+    races_settle(&by);
+    return by.record;
+}
+
+static void carry_out(Core *core, const Order *order, const Work *work, const Memories *memories,
+                      bool possible)
+{
+    Launch *launch = core->launch;
+    uint32_t gm_flags = launch->polls && work->gm ? polls_classify(core, order, work) : 0;
+    uint32_t origin = possible ? undefined_origin(core, order, work) : 0;
+    Record last = enter_accesses(core, order, work, origin, gm_flags);
+    bool at_once = !launch->shuffle || last.kind == RECORD_ATOMIC || gm_flags || origin;
+    if (launch->shuffle && at_once)
+        shuffle_settle(core, order->pipe);
+    if (gm_flags & IS_SIGNAL)
+        polls_signal(core, work->gm, vec_last(&launch->footprint.spans), &last);
+    undefined_propagate(core, work, memories, origin);
+    if (possible && at_once)
+        effect_apply(launch->device->workspace, &work->task, memories);
+    else if (possible)
+        shuffle_task(core, order, &work->task, memories);
+    if (possible && gm_flags & IS_POLL)
+        polls_copied(core, order, work);
+    core->pipes[order->pipe].last = order->seq;
+    if (possible && !launch->options.no_timing) {
+        Cost cost = cost_of(launch->family, &work->task);
+        timer_work(&launch->timing, &core->timer, order->pipe, order->time, cost);
+        if (work->gm)
+            work->gm->moved += cost.gm_bytes;
+    }
+}
+
+static bool run(Core *core, const Order *order, const Work *work, bool forced)
+{
+    Launch *launch = core->launch;
+    Memories memories = core->memories;
+    memories.base[MEM_GM] = work->gm ? work->gm->region->bytes : NULL;
+    if (launch->shuffle && footprint_depends_on_data(&work->task))
+        shuffle_settle_with_own(core, order->pipe);
+    launch->tick++;
+    footprint_of(&launch->footprint, &work->task, &memories);
+    bool possible = check_spans(core, order, work, &launch->footprint);
+
+    uint64_t unit_flag = unit_flag_of(&work->task);
+    uint8_t awaited =
+        order->pipe == PIPE_FIX; /* a fixpipe waits for full blocks, a mad for empty ones */
+    if (unit_flag >= UNIT_FLAG_KEEP) {
+        if (!forced && !visit_unit_flags(core, &launch->footprint, awaited, false))
+            return false;
+        timer_hold(&core->timer, order->pipe, core->unit_flag_time[!awaited]);
+    }
+    carry_out(core, order, work, &memories, possible);
+    if (unit_flag == UNIT_FLAG_FLIP) {
+        visit_unit_flags(core, &launch->footprint, awaited, true);
+        core->unit_flag_time[awaited] = core->timer.ready[order->pipe];
+        core->unit_flag_pc = awaited ? core->unit_flag_pc : order->pc;
+    }
+    return true;
+}
+
+bool work_try(Core *core, const Order *order, const Work *work)
+{
+    return run(core, order, work, false);
+}
+
+void work_force(Core *core, const Order *order, const Work *work)
+{
+    run(core, order, work, true);
+}

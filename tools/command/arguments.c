@@ -1,0 +1,294 @@
+#include "tools/command/arguments.h"
+
+#include "base/file.h"
+#include "isa/number.h"
+#include "sim/device.h"
+#include "tools/command/npy.h"
+#include "tools/save.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DIGITS "0123456789"
+
+Binding parse_binding(Pool *pool, const Kernel *kernel, const char *option, const char *text)
+{
+    size_t length = strcspn(text, "=");
+    Binding binding = {0, text + length + 1, format(pool, "%s %s", option, text)};
+    if (length == 0 || !text[length] || !*binding.value)
+        fail(ASC_BAD_INPUT, "%s: expected NAME=VALUE", binding.origin);
+    const char *name = pool_copy(pool, text, length);
+    Text names = {.pool = pool};
+    for (; binding.param < kernel->params.len; binding.param++) {
+        const char *known = kernel->params.at[binding.param].name;
+        if (strcmp(name, known) == 0 || strcmp(name, format(pool, "%zu", binding.param)) == 0)
+            return binding;
+        text_printf(&names, " %s", known);
+    }
+    fail(ASC_BAD_INPUT, "%s: %s has no parameter %s; it has%s", binding.origin, kernel->name, name,
+         names.len ? names.at : " none");
+}
+
+static bool parse_integer(const char *text, DType type, uint64_t *bits)
+{
+    bool negative = *text == '-', is_signed = dtypes[type].class == CLASS_SIGNED;
+    const char *digits = text + (negative || *text == '+');
+    char *end;
+    errno = 0;
+    bool hex = starts_with(digits, "0x");
+    uint64_t magnitude = strtoull(digits, &end, hex ? 16 : 10);
+    uint64_t greatest = low_bits(dtypes[type].bits - (is_signed && (negative || !hex))) + negative;
+    *bits = (negative ? -magnitude : magnitude) & low_bits(dtypes[type].bits);
+    return strspn(digits, DIGITS) > 0 && !*end && errno == 0 && magnitude <= greatest &&
+           (is_signed || !negative);
+}
+
+static uint64_t parse_number(const char *text, DType type, const char *origin)
+{
+    uint64_t bits;
+    if (!dtype_is_float(type)) {
+        text = strcmp(text, "true") == 0 ? "1" : strcmp(text, "false") == 0 ? "0" : text;
+        if (!parse_integer(text, type, &bits))
+            fail(ASC_BAD_INPUT, "%s: '%s' is not a whole number that fits in %s", origin, text,
+                 dtypes[type].name);
+        return bits;
+    }
+    char *end;
+    double value = strtod(text, &end);
+    bits = number_from_double(type, value, ROUND_RINT);
+    if (end == text || *end || (isfinite(value) && !isfinite(number_to_double(type, bits))))
+        fail(ASC_BAD_INPUT, "%s: '%s' is not a number that fits in %s", origin, text,
+             dtypes[type].name);
+    return bits;
+}
+
+static DType spec_type(const char *text)
+{
+    size_t length = strcspn(text, "[");
+    return text[length] ? dtype_named(text, length) : DT_NONE;
+}
+
+bool is_tensor_spec(const char *text)
+{
+    return spec_type(text) != DT_NONE || ends_with(text, ".npy");
+}
+
+/* Returns what follows the closing bracket. */
+static const char *parse_shape(const char *text, Tensor *tensor, const char *origin)
+{
+    Shape *shape = &tensor->shape;
+    do {
+        text += 1 + strspn(text + 1, " ");
+        if (strspn(text, DIGITS) == 0 || shape->rank == MAX_RANK)
+            fail(ASC_BAD_INPUT, "%s: a shape is 1 to %d sizes, as in f16[64,32]", origin, MAX_RANK);
+        char *end;
+        shape->dims[shape->rank++] = strtoull(text, &end, 10);
+        text = end + strspn(end, " ");
+    } while (*text == ',');
+    if (*text != ']' || (text[1] && text[1] != ':'))
+        fail(ASC_BAD_INPUT, "%s: a shape ends in ], and a colon comes before its content", origin);
+    if (!shape_fits(shape, tensor->type))
+        fail(ASC_BAD_INPUT, "%s: a tensor may hold at most 256 GiB", origin);
+    return text + 1;
+}
+
+static bool is_number_list(const char *text)
+{
+    char *end;
+    (void)strtod(text, &end);
+    return end > text && (*end == ',' || (!*end && !file_exists(text)));
+}
+
+/* One value fills the whole tensor. */
+static Bytes parse_values(Pool *pool, const char *text, const Tensor *tensor, const char *origin)
+{
+    size_t size = dtype_size(tensor->type);
+    uint64_t wanted = shape_bytes(&tensor->shape, tensor->type), bits;
+    Text bytes = {.pool = pool};
+    do {
+        text += strspn(text, " ");
+        size_t length = strcspn(text, ",");
+        bits = parse_number(pool_copy(pool, text, length), tensor->type, origin);
+        text_append(&bytes, &bits, size);
+        text += length;
+    } while (*text++);
+    if (bytes.len != size && bytes.len != wanted)
+        fail(ASC_BAD_INPUT, "%s: %zu values for %" PRIu64 " elements", origin, bytes.len / size,
+             wanted / size);
+    vec_reserve(pool, &bytes, wanted + 1);
+    while (bytes.len < wanted)
+        text_append(&bytes, &bits, size);
+    return (Bytes){(const uint8_t *)bytes.at, wanted};
+}
+
+static Bytes read_content(Pool *pool, const char *path, const Tensor *tensor, const char *origin)
+{
+    Bytes bytes = ends_with(path, ".npy") ? npy_read(pool, path).bytes : file_read(pool, path);
+    uint64_t wanted = shape_bytes(&tensor->shape, tensor->type);
+    if (bytes.len != wanted)
+        fail(ASC_BAD_INPUT, "%s: the file has %zu bytes of data, and the shape needs %" PRIu64,
+             origin, bytes.len, wanted);
+    return bytes;
+}
+
+Tensor parse_tensor(Pool *pool, const Binding *binding)
+{
+    const char *text = binding->value, *origin = binding->origin;
+    Tensor tensor = {.type = spec_type(text)};
+    if (!is_tensor_spec(text) || tensor.type == DT_S4)
+        fail(ASC_BAD_INPUT, "%s: expected FILE.npy, or a type and a shape such as f16[64,32]",
+             origin);
+    if (tensor.type == DT_NONE)
+        return npy_read(pool, text);
+    const char *rest = parse_shape(strchr(text, '['), &tensor, origin);
+    int fill = *rest++ ? word_index("random zeros iota undef", rest, strlen(rest)) : FILL_RANDOM;
+    tensor.fill = fill < 0 ? FILL_BYTES : (FillKind)fill;
+    if (fill < 0)
+        tensor.bytes =
+            (is_number_list(rest) ? parse_values : read_content)(pool, rest, &tensor, origin);
+    return tensor;
+}
+
+static Tensor *find_tensor(const Preset *preset, uint32_t region)
+{
+    vec_each (tensor, &preset->tensors)
+        if (tensor->region == region)
+            return tensor;
+    return NULL;
+}
+
+/* A tensor's random values follow from its region, so each parameter has a region that it prefers,
+ * whichever others are given and in whatever order. */
+static uint32_t region_for(const Kernel *kernel, size_t param)
+{
+    uint32_t own = flat_region(preset_address(kernel, param)),
+             preferred = REGION_FIRST_GM + (uint32_t)param;
+    for (size_t i = 0; i < kernel->params.len; i++)
+        if (i != param && flat_region(preset_address(kernel, i)) == own)
+            own = 0;
+    if (find_tensor(&kernel->preset, own))
+        return own;
+    return find_tensor(&kernel->preset, preferred) ? preset_free_region(&kernel->preset)
+                                                   : preferred;
+}
+
+static int by_region(const void *a, const void *b)
+{
+    return (int)((const Tensor *)a)->region - (int)((const Tensor *)b)->region;
+}
+
+static Bytes word_bytes(Pool *pool, uint64_t word, size_t size)
+{
+    return (Bytes){pool_copy(pool, &word, size), size};
+}
+
+void preset_bind_tensor(Pool *pool, Kernel *kernel, size_t param, Tensor tensor)
+{
+    Preset *preset = &kernel->preset;
+    tensor.region = region_for(kernel, param);
+    Tensor *old = find_tensor(preset, tensor.region);
+    if (old)
+        *old = tensor;
+    else
+        vec_push(kernel->pool, &preset->tensors, tensor);
+    qsort(preset->tensors.at, preset->tensors.len, sizeof(Tensor), by_region);
+    preset->args[param] = word_bytes(pool, flat_address(tensor.region, 0), sizeof(uint64_t));
+}
+
+/* Bytes pass for anything, and an integer for a float of its size, since NumPy has no bf16. */
+static bool types_agree(DType declared, DType given)
+{
+    return !declared || declared == given || given == DT_U8 ||
+           (dtype_size(declared) == dtype_size(given) && !dtype_is_float(given) &&
+            (declared == DT_BF16 || !dtype_is_float(declared)));
+}
+
+static Bytes struct_bytes(Pool *pool, const Binding *binding, const Param *param, uint64_t seed)
+{
+    Bytes bytes;
+    if (is_tensor_spec(binding->value)) {
+        Tensor tensor = parse_tensor(pool, binding);
+        const Region *region =
+            gm_tensor(&(Gm){.pool = pool, .limit = MAX_REGION_SIZE}, &tensor, seed);
+        bytes = (Bytes){region->bytes, region->size};
+    } else {
+        bytes = file_read(pool, binding->value);
+    }
+    if (bytes.len != param->size)
+        fail(ASC_BAD_INPUT, "%s: that is %zu bytes, and the struct has %" PRIu32, binding->origin,
+             bytes.len, param->size);
+    return bytes;
+}
+
+static void bind(Pool *pool, Kernel *kernel, const Binding *binding)
+{
+    const Param *param = &kernel->params.at[binding->param];
+    Bytes *arg = &kernel->preset.args[binding->param];
+    if (param->kind == PARAM_STRUCT) {
+        *arg = struct_bytes(pool, binding, param, kernel->preset.seed);
+    } else if (param->kind == PARAM_SCALAR) {
+        *arg = word_bytes(pool, parse_number(binding->value, param->type, binding->origin),
+                          param_size(param));
+    } else if (strcmp(binding->value, "0") == 0) {
+        *arg = word_bytes(pool, 0, param_size(param));
+    } else {
+        Tensor tensor = parse_tensor(pool, binding);
+        if (!types_agree(param->type, tensor.type))
+            fail(ASC_BAD_INPUT, "%s: that is %s, and %s points to %s", binding->origin,
+                 dtypes[tensor.type].name, param->name, dtypes[param->type].name);
+        preset_bind_tensor(pool, kernel, binding->param, tensor);
+    }
+}
+
+void preset_apply_options(Pool *pool, Kernel *kernel, const Options *options)
+{
+    store_options(kernel, options);
+    if (options->blocks)
+        kernel->preset.blocks = (uint32_t)options->blocks;
+    if (options->has_seed)
+        kernel->preset.seed = options->seed;
+    vec_each (text, &options->args) {
+        Binding binding = parse_binding(pool, kernel, "--arg", *text);
+        bind(pool, kernel, &binding);
+    }
+}
+
+static uint64_t make_up_memory(const Kernel *kernel, size_t index, Gm *gm)
+{
+    const Param *param = &kernel->params.at[index];
+    uint32_t preferred = REGION_FIRST_GM + (uint32_t)index,
+             id = gm_region(gm, flat_address(preferred, 0)) ? 0 : preferred;
+    Tensor tensor = {
+        id, dtypes[param->type].bits >= 8 ? param->type : DT_U8, param->shape, FILL_RANDOM, {0}};
+    uint64_t seed = kernel->preset.seed;
+    return flat_address(
+        (param->shape.rank ? gm_tensor(gm, &tensor, seed) : gm_unbounded(gm, id, param->type, seed))
+            ->id,
+        0);
+}
+
+const void *const *preset_load(Pool *pool, const Kernel *kernel, AscDevice *device)
+{
+    vec_each (tensor, &kernel->preset.tensors)
+        gm_tensor(&device->gm, tensor, kernel->preset.seed);
+    const void **args = NEW_ARRAY(pool, const void *, kernel->params.len);
+    for (size_t i = 0; i < kernel->params.len; i++) {
+        const Param *param = &kernel->params.at[i];
+        if (kernel->preset.args[i].len > 0)
+            args[i] = kernel->preset.args[i].at;
+        else if (param->kind == PARAM_POINTER)
+            args[i] = word_bytes(pool, make_up_memory(kernel, i, &device->gm), sizeof(uint64_t)).at;
+        else if (param->kind == PARAM_SCALAR)
+            fail(ASC_BAD_INPUT, "%s needs a value for %s, a %s: give --arg %s=NUMBER", kernel->name,
+                 param->name, dtypes[param->type].name, param->name);
+        else
+            fail(ASC_BAD_INPUT,
+                 "%s needs the %" PRIu32 " bytes of the struct %s: give --arg %s=u32[%" PRIu32
+                 "]:1,2,... or a file",
+                 kernel->name, param->size, param->name, param->name, param->size / 4);
+    }
+    return args;
+}

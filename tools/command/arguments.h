@@ -1,0 +1,30 @@
+/* arguments.h - from --blocks and --arg to a kernel's default launch, and from that to a device. */
+#ifndef ASCSIM_TOOLS_ARGUMENTS_H
+#define ASCSIM_TOOLS_ARGUMENTS_H
+
+#include "isa/kernel.h"
+#include "tools/options.h"
+
+/* The NAME=VALUE of an option, with NAME a parameter or its position. */
+typedef struct {
+    size_t param;
+    const char *value;
+    const char *origin; /* for messages, such as "--arg x=1" */
+} Binding;
+
+Binding parse_binding(Pool *pool, const Kernel *kernel, const char *option, const char *text);
+
+/* FILE.npy, or DTYPE[SHAPE] with what may follow it. */
+bool is_tensor_spec(const char *text);
+Tensor parse_tensor(Pool *pool, const Binding *binding);
+
+/* Points a parameter at a tensor of its own. */
+void preset_bind_tensor(Pool *pool, Kernel *kernel, size_t param, Tensor tensor);
+
+/* Writes the options into the kernel's default launch, over what is there. */
+void preset_apply_options(Pool *pool, Kernel *kernel, const Options *options);
+
+/* Makes the tensors, and memory for pointers that have none. Returns the arguments. */
+const void *const *preset_load(Pool *pool, const Kernel *kernel, AscDevice *device);
+
+#endif

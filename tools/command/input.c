@@ -1,0 +1,119 @@
+#include "tools/command/input.h"
+
+#include "base/file.h"
+#include "frontends/ascendc/ascendc.h"
+#include "isa/assembly.h"
+#include "isa/container.h"
+#include "tools/session.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *own_path(Pool *pool)
+{
+    char path[PATH_MAX];
+    if (!realpath("/proc/self/exe", path))
+        fail(ASC_BAD_INPUT, "cannot tell where ascsim is installed: /proc/self/exe: %s",
+             strerror(errno));
+    return pool_string(pool, path);
+}
+
+static Kernel *choose_kernel(Pool *pool, const AscendcUnit *unit, const Options *options)
+{
+    Text names = {.pool = pool}, symbols = {.pool = pool};
+    Kernel *chosen = NULL;
+    size_t matches = 0;
+    vec_each (k, &unit->kernels) {
+        text_printf(&names, " %s", k->kernel->name);
+        if (!options->kernel || strcmp(options->kernel, k->kernel->name) == 0 ||
+            strcmp(options->kernel, k->symbol) == 0) {
+            text_printf(&symbols, " %s", k->symbol);
+            chosen = k->kernel;
+            matches++;
+        }
+    }
+    const char *file = options->files.at[0];
+    if (unit->kernels.len == 0)
+        fail(ASC_UNSUPPORTED,
+             "%s: there is no kernel to launch; a template kernel needs an instantiation", file);
+    if (matches == 0)
+        fail(ASC_BAD_INPUT, "%s: there is no kernel %s; it has%s", file, options->kernel, names.at);
+    if (matches > 1)
+        fail(ASC_BAD_INPUT, "%s: choose one kernel with --kernel:%s", file,
+             options->kernel ? symbols.at : names.at);
+    return chosen;
+}
+
+typedef struct {
+    Pool *pool;
+    const Options *options;
+    AscendcJob job;
+    Text diagnostics;
+    Input input;
+} Compilation;
+
+static void compile(void *context)
+{
+    Compilation *c = context;
+    const AscendcUnit *unit = ascendc_compile(c->pool, &c->job, &c->diagnostics);
+    if (unit->has_main)
+        c->input.program = ascendc_link(c->pool, &c->job, unit, &c->diagnostics);
+    else
+        c->input.kernel = choose_kernel(c->pool, unit, c->options);
+}
+
+static Input load_ascendc(Pool *pool, const Options *options, bool want_program)
+{
+    Compilation c = {.pool = pool, .options = options, .diagnostics.pool = pool};
+    c.job = (AscendcJob){
+        .sources = options->files,
+        .defines = options->defines,
+        .include_dirs = options->include_dirs,
+        .libraries = options->libraries,
+        .family = chip_named(options->chip)->family,
+        .home = path_dirname(pool, own_path(pool)),
+        .colour = use_colour(),
+        .device_only = !want_program,
+    };
+    AscError error;
+    guard(&error, compile, &c);
+    say(&c.diagnostics);
+    if (error.status != ASC_OK)
+        fail_with(&error);
+    return c.input;
+}
+
+static Kernel *load_file(Pool *pool, const Options *options)
+{
+    const char *path = options->files.at[0];
+    Bytes file = file_read(pool, path);
+    Kernel *kernel;
+    if (looks_like_binary(file) || ends_with(path, ".bin") || ends_with(path, ".o"))
+        kernel = kernel_decode(pool, file, path);
+    else if (ends_with(path, ".s") || ends_with(path, ".S"))
+        kernel = assemble(pool, file, path, &options->defines);
+    else if (ends_with(path, ".py"))
+        fail(ASC_UNSUPPORTED, "%s: the Python languages are not supported", path);
+    else
+        fail(ASC_BAD_INPUT, "%s: unknown kind of file; ascsim reads .bin, .s, .asc, .cpp and .cce",
+             path);
+    pool_release((void *)file.at);
+    if (options->kernel && strcmp(options->kernel, kernel->name) != 0)
+        fail(ASC_BAD_INPUT, "%s: there is no kernel %s; it has %s", path, options->kernel,
+             kernel->name);
+    return kernel;
+}
+
+Input input_load(Pool *pool, const Options *options, bool want_program)
+{
+    if (options->files.len == 0)
+        fail(ASC_BAD_INPUT, "no file was given; see `ascsim --help`");
+    vec_each (path, &options->files)
+        if (options->files.len > 1 && !ascendc_is_source(*path))
+            fail(ASC_BAD_INPUT, "%s: only a C++ program can be several files", *path);
+    if (ascendc_is_source(options->files.at[0]))
+        return load_ascendc(pool, options, want_program);
+    return (Input){.kernel = load_file(pool, options)};
+}

@@ -1,0 +1,20 @@
+/* input.h - from the files on the command line to a kernel or a host program, by their kind. */
+#ifndef ASCSIM_TOOLS_INPUT_H
+#define ASCSIM_TOOLS_INPUT_H
+
+#include "isa/kernel.h"
+#include "tools/options.h"
+
+/* One of the two is set. */
+typedef struct {
+    Kernel *kernel;
+    const char *program; /* an executable that lasts as long as the pool */
+} Input;
+
+/* Prints what a compiler has to say. A source with a main gives a program if that is wanted. */
+Input input_load(Pool *pool, const Options *options, bool want_program);
+
+/* This executable. */
+const char *own_path(Pool *pool);
+
+#endif

@@ -1,0 +1,125 @@
+/* main.c - picks the subcommand, and turns a failure into a message and an exit status. */
+#include "base/file.h"
+#include "base/util.h"
+#include "isa/assembly.h"
+#include "tools/command/commands.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+void write_output(const char *path, Bytes content)
+{
+    if (strcmp(path, "-") != 0)
+        file_write(path, content);
+    else if (fwrite(content.at, 1, content.len, stdout) != content.len || fflush(stdout) != 0)
+        fail(ASC_BAD_INPUT, "cannot write to standard output: %s", strerror(errno));
+}
+
+bool reports_to_stdout(const Options *options)
+{
+    const char *paths[] = {options->json, options->sarif, options->junit};
+    int count = 0;
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        count += paths[i] && strcmp(paths[i], "-") == 0;
+    if (count > 1)
+        fail(ASC_BAD_INPUT, "only one report can go to standard output");
+    return count > 0;
+}
+
+static ExitStatus command_isa(Pool *pool, const Options *options)
+{
+    (void)options;
+    Text text = {.pool = pool};
+    print_reference(&text);
+    write_output("-", text_bytes(&text));
+    return STATUS_CLEAN;
+}
+
+typedef struct {
+    const char *name, *usage, *purpose;
+    unsigned taker;
+    ExitStatus (*run)(Pool *, const Options *);
+} Subcommand;
+
+static const Subcommand subcommands[] = {
+    {"run", "FILE [options] [-- ARGS]", "check and compute a .bin, .s, .asc, .cpp or .cce", FOR_RUN,
+     command_run},
+    {"build", "FILE -o kernel.bin", "compile, storing --blocks and --arg as the default launch",
+     FOR_BUILD, command_build},
+    {"dis", "kernel.bin", "print assembly that builds back to the same file", FOR_DIS, command_dis},
+    {"isa", "", "print the instruction reference", 0, command_isa},
+};
+
+/* For one subcommand, or for NULL all of them. */
+static ExitStatus print_help(Pool *pool, const Subcommand *only)
+{
+    Text text = {.pool = pool};
+    text_puts(
+        &text,
+        "ascsim checks the synchronisation of Ascend AI Core kernels, computes their values and\n"
+        "estimates their cycles, with no NPU.\n\n");
+    for (const Subcommand *s = subcommands; s < subcommands + COUNT_OF(subcommands); s++)
+        if (!only || s == only)
+            text_printf(&text, "  ascsim %-7s %-25s %s\n", s->name, s->usage, s->purpose);
+    text_puts(&text, "\nOptions:\n");
+    options_print_help(&text, only ? only->taker : FOR_RUN | FOR_BUILD | FOR_TEST);
+    text_puts(
+        &text,
+        "\nExit status: 0 clean; 1 errors found; 2 bad usage or input; 3 no verdict (something\n"
+        "unsupported, a limit, nothing launched); 4 no error found, but the program failed.\n");
+    write_output("-", text_bytes(&text));
+    return STATUS_CLEAN;
+}
+
+typedef struct {
+    Pool *pool;
+    int argc;
+    char **argv;
+    ExitStatus status;
+} Invocation;
+
+static ExitStatus dispatch(Pool *pool, const char *name, const Strings *words)
+{
+    if (word_index("--help -h help", name, strlen(name)) >= 0)
+        return print_help(pool, NULL);
+    if (strcmp(name, "--version") == 0) {
+        const char *version = "ascsim " ASC_VERSION "\n";
+        write_output("-", (Bytes){(const uint8_t *)version, strlen(version)});
+        return STATUS_CLEAN;
+    }
+    for (const Subcommand *s = subcommands; s < subcommands + COUNT_OF(subcommands); s++) {
+        if (strcmp(name, s->name) == 0) {
+            const Options *options =
+                options_parse(pool, words, s->taker, format(pool, "ascsim %s", name));
+            return options->help ? print_help(pool, s) : s->run(pool, options);
+        }
+    }
+    fail(ASC_BAD_INPUT, "there is no command '%s'; see `ascsim --help`", name);
+}
+
+static void invoke(void *context)
+{
+    Invocation *in = context;
+    in->pool = pool_new(NULL);
+    if (in->argc < 2)
+        fail(ASC_BAD_INPUT, "no command was given; try `ascsim run FILE` or `ascsim --help`");
+    Strings words = {0};
+    for (int i = 2; i < in->argc; i++)
+        vec_push(in->pool, &words, in->argv[i]);
+    in->status = dispatch(in->pool, in->argv[1], &words);
+}
+
+int main(int argc, char **argv)
+{
+    Invocation in = {.argc = argc, .argv = argv};
+    AscError error;
+    if (guard(&error, invoke, &in) != ASC_OK) {
+        for (char *c = error.message; *c; c++) /* a message may quote a user's file */
+            *c = (unsigned char)*c < ' ' && *c != '\n' ? '?' : *c;
+        fprintf(stderr, "ascsim: %s\n", error.message);
+        in.status = error.status == ASC_BAD_INPUT ? STATUS_BAD_INPUT : STATUS_NO_VERDICT;
+    }
+    pool_free(in.pool);
+    return (int)in.status;
+}

@@ -1,0 +1,296 @@
+#include "tools/options.h"
+
+#include "base/file.h"
+#include "base/process.h"
+#include "isa/kernel.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <math.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct Option Option;
+
+typedef struct {
+    Pool *pool;
+    Options *options;
+    const Option *option;
+    const char *value;
+} Setting;
+
+struct Option {
+    const char *name, *value; /* value is what to call it, or NULL for a plain switch */
+    unsigned takers;
+    void (*set)(const Setting *);
+    size_t field;
+    const char *help;
+};
+
+#define FIELD_OF(Type, s) ((Type *)(void *)((char *)(s)->options + (s)->option->field))
+
+static _Noreturn void bad_value(const Setting *s, const char *wanted)
+{
+    fail(ASC_BAD_INPUT, "%s %s: expected %s", s->option->name, s->value, wanted);
+}
+
+static void set_true(const Setting *s)
+{
+    *FIELD_OF(bool, s) = true;
+}
+
+static void set_string(const Setting *s)
+{
+    *FIELD_OF(const char *, s) = s->value;
+}
+
+static void add_string(const Setting *s)
+{
+    vec_push(s->pool, FIELD_OF(Strings, s), s->value);
+}
+
+static bool read_count(const char **text, uint64_t *count)
+{
+    char *end;
+    errno = 0;
+    *count = strtoull(*text, &end, starts_with(*text, "0x") ? 16 : 10);
+    bool valid = **text >= '0' && **text <= '9' && errno == 0;
+    *text = end;
+    return valid;
+}
+
+static uint64_t count_between(const Setting *s, uint64_t least, uint64_t greatest)
+{
+    const char *text = s->value;
+    uint64_t count;
+    if (!read_count(&text, &count) || *text || count < least || count > greatest)
+        bad_value(s,
+                  format(s->pool, "a whole number from %" PRIu64 " to %" PRIu64, least, greatest));
+    return count;
+}
+
+static void set_positive(const Setting *s)
+{
+    *FIELD_OF(uint64_t, s) = count_between(s, 1, INT64_MAX);
+}
+
+static void set_blocks(const Setting *s)
+{
+    s->options->blocks = count_between(s, 1, MAX_BLOCKS);
+}
+
+static void set_seed(const Setting *s)
+{
+    s->options->seed = count_between(s, 0, UINT64_MAX);
+    s->options->has_seed = true;
+}
+
+static void set_shuffle(const Setting *s)
+{
+    s->options->launch.shuffle_seed = count_between(s, 0, UINT64_MAX);
+    s->options->launch.shuffle = true;
+}
+
+static void set_amount(const Setting *s)
+{
+    char *end;
+    double amount = *FIELD_OF(double, s) = strtod(s->value, &end);
+    if (end == s->value || *end || !isfinite(amount) || amount < 0)
+        bad_value(s, "a number that is not negative");
+}
+
+static void set_chip(const Setting *s)
+{
+    s->options->chip = chip_named(s->value)->name;
+}
+
+static void set_auto_sync(const Setting *s)
+{
+    int on = word_index("off on", s->value, strlen(s->value));
+    if (on < 0)
+        bad_value(s, "on or off");
+    s->options->launch.auto_sync = on ? ASC_ON : ASC_OFF;
+}
+
+static void set_off(const Setting *s)
+{
+    *FIELD_OF(AscSwitch, s) = ASC_OFF;
+}
+
+static void set_device(const Setting *s)
+{
+    if (strcmp(s->value, "npu") == 0)
+        fail(ASC_BAD_INPUT, "--device npu: this ascsim has no back end for a real device");
+    if (strcmp(s->value, "sim") != 0)
+        bad_value(s, "sim or npu");
+}
+
+static void set_severity(const Setting *s)
+{
+    policy_set_severity(&s->options->policy, s->value);
+}
+
+static void set_suppress(const Setting *s)
+{
+    policy_read_suppressions(&s->options->policy, s->pool, s->value);
+}
+
+static void set_shard(const Setting *s)
+{
+    Options *o = s->options;
+    const char *text = s->value;
+    if (!read_count(&text, &o->shard) || *text++ != '/' || !read_count(&text, &o->shards) ||
+        *text || o->shard < 1 || o->shard > o->shards)
+        bad_value(s, "I/N, with I from 1 to N");
+}
+
+#define AT(field) offsetof(Options, field)
+
+enum {
+    COMPILING = FOR_RUN | FOR_BUILD | FOR_DIS,
+    LAUNCHING = FOR_RUN | FOR_TEST | FOR_SESSION,
+};
+
+// clang-format off
+static const Option table[] = {
+    {"-o", "FILE", FOR_BUILD | FOR_DIS, set_string, AT(output), "where to write"},
+    {"--chip", "NAME", LAUNCHING | COMPILING, set_chip, 0, "a2 (the default), a3, or a model such as 910B4"},
+    {"--kernel", "NAME", COMPILING, set_string, AT(kernel), "which kernel, if the source has several"},
+    {"-D", "NAME[=VALUE]", COMPILING, add_string, AT(defines), "define a macro, or override a .set"},
+    {"-I", "DIR", COMPILING, add_string, AT(include_dirs), "search DIR for headers"},
+    {"-l", "LIBRARY", COMPILING, add_string, AT(libraries), "link the host program with LIBRARY"},
+    {"--blocks", "N", COMPILING, set_blocks, 0, "how many blocks to launch"},
+    {"--arg", "NAME=VALUE", COMPILING, add_string, AT(args), "a number, FILE.npy, or DTYPE[SHAPE] such as f16[64,32]: random,\n"
+        "or with :zeros, :iota, :undef, :FILE (raw) or :1,2,3"},
+    {"--seed", "N", COMPILING | FOR_TEST, set_seed, 0, "of the random tensors"},
+    {"--out", "NAME=FILE", FOR_RUN, add_string, AT(outs), "write a tensor after the run, as .npy or raw"},
+    {"--expect", "NAME=FILE", FOR_RUN, add_string, AT(expects), "compare a tensor after the run"},
+    {"--rtol", "X", FOR_RUN, set_amount, AT(rtol), "relative tolerance of --expect"},
+    {"--atol", "X", FOR_RUN, set_amount, AT(atol), "absolute tolerance of --expect"},
+    {"--auto-sync", "on|off", LAUNCHING | COMPILING, set_auto_sync, 0, "model the vendor compiler's automatic sync; on for Ascend C"},
+    {"--no-dcache-flush", NULL, LAUNCHING | COMPILING, set_off, AT(launch.dcache_flush), "the kernel is built without the closing cache flush"},
+    {"--shuffle", "SEED", LAUNCHING, set_shuffle, 0, "apply effects in a random order that the sync allows"},
+    {"--jitter", "SEED", LAUNCHING, set_positive, AT(launch.jitter_seed), "randomise latencies; only the cycles change"},
+    {"--no-timing", NULL, LAUNCHING, set_true, AT(launch.no_timing), "skip the timing model"},
+    {"--max-instructions", "N", LAUNCHING, set_positive, AT(launch.max_instructions), "give up on a core after this many"},
+    {"--threads", "N", FOR_RUN, set_positive, AT(threads), "use at most N host threads; a launch now uses one"},
+    {"--device", "sim", FOR_RUN, set_device, 0, "where to run"},
+    {"--save", "DIR", FOR_RUN | FOR_SESSION, set_string, AT(save), "keep each launch as a self-contained .bin"},
+    {"--json", "FILE", FOR_RUN | FOR_TEST, set_string, AT(json), "write a JSON report; - is standard output"},
+    {"--sarif", "FILE", FOR_RUN | FOR_TEST, set_string, AT(sarif), "write a SARIF report, for code scanning"},
+    {"--junit", "FILE", FOR_RUN | FOR_TEST, set_string, AT(junit), "write a JUnit report"},
+    {"--werror", NULL, LAUNCHING, set_true, AT(policy.werror), "treat warnings as errors"},
+    {"--severity", "RULE=LEVEL", LAUNCHING, set_severity, 0, "error, warning, note or off"},
+    {"--suppress", "FILE", LAUNCHING, set_suppress, 0, "read suppressions: RULE FILE[:LINE] REASON on each line"},
+    {"--quiet", NULL, LAUNCHING, set_true, AT(quiet), "print findings and the verdict only"},
+    {"--jobs", "N", FOR_TEST, set_positive, AT(jobs), "cases to run at once; one for each processor by default"},
+    {"--shard", "I/N", FOR_TEST, set_shard, 0, "run only every Nth case, starting with case I"},
+    {"--timeout", "SECONDS", FOR_TEST, set_amount, AT(timeout), "for each case that sets none; 300 by default"},
+    {"--help", NULL, COMPILING | FOR_TEST, set_true, AT(help), "print this"},
+    {"--journal", "FILE", FOR_SESSION, set_string, AT(journal), NULL},
+};
+// clang-format on
+
+/* Finds the option that a word starts with, and any value joined to it: --name=VALUE or -DVALUE. */
+static const Option *find(const char *word, const char **joined)
+{
+    word = strcmp(word, "-h") == 0 ? "--help" : word;
+    for (const Option *option = table; option < table + COUNT_OF(table); option++) {
+        if (!starts_with(word, option->name))
+            continue;
+        const char *rest = word + strlen(option->name);
+        bool is_short = option->name[1] != '-';
+        *joined = !*rest ? NULL : rest + !is_short;
+        if (!*rest || (option->value && (is_short || *rest == '=')))
+            return option;
+    }
+    return NULL;
+}
+
+/* The other process may change its directory. */
+static void forward(const Setting *s)
+{
+    char directory[PATH_MAX];
+    const char *value = s->value;
+    bool is_path = value && word_index("FILE DIR", s->option->value, strlen(s->option->value)) >= 0;
+    if (is_path && getcwd(directory, sizeof directory))
+        value = path_join(s->pool, directory, value);
+    strings_add(s->pool, &s->options->forwarded, s->option->name, value);
+}
+
+Options *options_parse(Pool *pool, const Strings *words, unsigned taker, const char *command)
+{
+    Options *options = NEW(pool, Options);
+    options->rtol = options->atol = options->timeout = -1;
+    for (size_t i = 0; i < words->len; i++) {
+        const char *word = words->at[i];
+        if (strcmp(word, "--") == 0 && taker == FOR_RUN) {
+            while (++i < words->len)
+                vec_push(pool, &options->program_args, words->at[i]);
+            break;
+        }
+        if (word[0] != '-' || !word[1]) {
+            vec_push(pool, &options->files, word);
+            continue;
+        }
+        Setting s = {pool, options, NULL, NULL};
+        if (!(s.option = find(word, &s.value)) || !(s.option->takers & taker))
+            fail(ASC_BAD_INPUT, "%s has no option %s; see `ascsim --help`", command, word);
+        if (s.option->value && !s.value && ++i == words->len)
+            fail(ASC_BAD_INPUT, "%s needs a value: %s %s", word, word, s.option->value);
+        s.value = s.option->value && !s.value ? words->at[i] : s.value;
+        s.option->set(&s);
+        if (s.option->takers & FOR_SESSION)
+            forward(&s);
+    }
+    return options;
+}
+
+void options_print_help(Text *out, unsigned taker)
+{
+    enum { HELP_COLUMN = 26 };
+    for (const Option *option = table; option < table + COUNT_OF(table); option++) {
+        if (!(option->takers & taker) || !option->help)
+            continue;
+        int width = HELP_COLUMN - 3 - (int)strlen(option->name);
+        text_printf(out, "  %s %-*s", option->name, width, option->value ? option->value : "");
+        for (const char *c = option->help; *c; c++)
+            text_printf(out, "%c%*s", *c, *c == '\n' ? HELP_COLUMN : 0, "");
+        text_puts(out, "\n");
+    }
+}
+
+const char *words_join(Pool *pool, const Strings *words)
+{
+    Text text = {.pool = pool};
+    vec_each (word, words) {
+        text_puts(&text, text.len ? " " : "");
+        bool plain = **word && !strpbrk(*word, " \t\n\"'\\[]*?$&|;<>()`#~!{}");
+        text_puts(&text, plain ? "" : "'");
+        for (const char *c = *word; *c; c++)
+            text_append(&text, *c == '\'' ? "'\\''" : c, *c == '\'' ? 4 : 1);
+        text_puts(&text, plain ? "" : "'");
+    }
+    return text_string(&text);
+}
+
+Strings words_split(Pool *pool, const char *text)
+{
+    Strings words = {0};
+    while (*(text += strspn(text, " \t\n"))) {
+        Text word = {.pool = pool};
+        for (char quote = 0; *text && (quote || !strchr(" \t\n", *text)); text++) {
+            if (quote ? *text == quote : *text == '"' || *text == '\'') {
+                quote = quote ? 0 : *text;
+                continue;
+            }
+            text += *text == '\\' && quote != '\'' && text[1];
+            text_append(&word, text, 1);
+        }
+        vec_push(pool, &words, text_string(&word));
+    }
+    return words;
+}

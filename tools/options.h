@@ -1,0 +1,37 @@
+/* options.h - the command line. One table gives the parser, the help and what a host program is
+ * handed through ASCSIM_OPTIONS. */
+#ifndef ASCSIM_TOOLS_OPTIONS_H
+#define ASCSIM_TOOLS_OPTIONS_H
+
+#include "base/text.h"
+#include "sim/ascsim.h"
+#include "traces/policy.h"
+
+/* Who takes an option. A session's options hold for each launch, wherever it is made. */
+enum { FOR_RUN = 1, FOR_BUILD = 2, FOR_DIS = 4, FOR_TEST = 8, FOR_SESSION = 16 };
+
+typedef struct {
+    Strings files, program_args;
+    const char *output, *chip, *kernel, *save, *journal;
+    const char *json, *sarif, *junit;
+    Strings defines, include_dirs, libraries, args, outs, expects;
+    uint64_t blocks, seed, threads, jobs;
+    bool has_seed, quiet, help;
+    double rtol, atol, timeout; /* negative if not given */
+    uint64_t shard, shards;
+    AscOptions launch;
+    Policy policy;
+    Strings forwarded; /* the session's options, for another process */
+} Options;
+
+/* `command` names the command in messages. */
+Options *options_parse(Pool *pool, const Strings *words, unsigned taker, const char *command);
+
+void options_print_help(Text *out, unsigned taker);
+
+/* Words to one string and back. Quotes and backslashes work as in a shell, and nothing else does.
+ */
+const char *words_join(Pool *pool, const Strings *words);
+Strings words_split(Pool *pool, const char *text);
+
+#endif

@@ -1,0 +1,15 @@
+/* save.h - keeps a launch as a kernel.bin that replays with nothing else. */
+#ifndef ASCSIM_TOOLS_SAVE_H
+#define ASCSIM_TOOLS_SAVE_H
+
+#include "isa/kernel.h"
+#include "tools/options.h"
+
+/* Makes --chip, --auto-sync and --no-dcache-flush part of the kernel. */
+void store_options(Kernel *kernel, const Options *options);
+
+/* Writes NUMBER-KERNEL.bin in the directory of --save. Call it before the launch. */
+void save_launch(Pool *pool, const Options *options, const AscDevice *device, const Kernel *kernel,
+                 uint32_t blocks, const void *const *args, size_t number);
+
+#endif

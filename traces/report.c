@@ -1,0 +1,101 @@
+#include "traces/report.h"
+
+#include "base/util.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+Report *report_new(Pool *pool, const Policy *policy)
+{
+    Report *report = NEW(pool, Report);
+    report->pool = report->entry_numbers.pool = pool;
+    report->policy = policy;
+    return report;
+}
+
+const AscFrame *site_frame(const AscSite *site)
+{
+    return site->frame_count > 0 && site->frames->line > 0 ? site->frames : NULL;
+}
+
+const AscFrame *finding_frame(const AscFinding *finding)
+{
+    return finding->primary < finding->site_count ? site_frame(&finding->sites[finding->primary])
+                                                  : NULL;
+}
+
+static Text identity(Pool *pool, const AscFinding *finding)
+{
+    Text key = {.pool = pool};
+    text_printf(&key, "%s %d %s", finding->rule, finding->severity, finding->message);
+    for (size_t i = 0; i < finding->site_count; i++) {
+        const AscFrame *frame = site_frame(&finding->sites[i]);
+        text_printf(&key, "\n%s:%" PRIu32, frame ? frame->file : "", frame ? frame->line : 0);
+    }
+    return key;
+}
+
+void report_add_finding(Report *report, const AscFinding *finding, size_t launch)
+{
+    Text key = identity(report->pool, finding);
+    uint64_t *number = map_slot(&report->entry_numbers, key.at, key.len);
+    pool_release(key.at);
+    if (*number && report->entries.at[*number - 1].launch != launch) {
+        AscFinding *known = &report->entries.at[*number - 1].finding;
+        known->count += finding->count;
+        known->cores = MAX(known->cores, finding->cores);
+        return;
+    }
+    Entry entry = {.finding = *finding, .launch = launch};
+    if (report->policy)
+        entry.suppressed =
+            policy_apply(report->policy, report->pool, &entry.finding, &entry.in_source);
+    vec_push(report->pool, &report->entries, entry);
+    *number = report->entries.len;
+}
+
+void report_add_reason(Report *report, const char *reason)
+{
+    vec_each (known, &report->reasons)
+        if (strcmp(*known, reason) == 0)
+            return;
+    vec_push(report->pool, &report->reasons, pool_string(report->pool, reason));
+}
+
+void report_add_launch(Report *report, const AscResult *result)
+{
+    vec_push(report->pool, &report->launches, *result);
+    for (size_t i = 0; i < result->finding_count; i++)
+        report_add_finding(report, &result->findings[i], report->launches.len - 1);
+    if (result->ending == ASC_INCOMPLETE)
+        report_add_reason(report, result->reason);
+    else if (result->ending != ASC_FINISHED && report_tally(report).of[ASC_ERROR] == 0)
+        report_add_reason(report,
+                          "a launch did not finish; suppressing the cause does not make it clean");
+}
+
+Tally report_tally(const Report *report)
+{
+    Tally tally = {0};
+    vec_each (entry, &report->entries)
+        ++*(entry->suppressed ? &tally.suppressed : &tally.of[entry->finding.severity]);
+    return tally;
+}
+
+ExitStatus report_status(const Report *report)
+{
+    if (report_tally(report).of[ASC_ERROR] > 0)
+        return STATUS_ERRORS;
+    if (report->reasons.len > 0)
+        return STATUS_NO_VERDICT;
+    if (report->program.status != 0 || report->program.signal != 0)
+        return STATUS_PROGRAM_FAILED;
+    return report->launches.len > 0 ? STATUS_CLEAN : STATUS_NO_VERDICT;
+}
+
+const char *report_verdict(const Report *report)
+{
+    if (report_status(report) == STATUS_ERRORS)
+        return "errors";
+    return report->reasons.len > 0 || report->launches.len == 0 ? "incomplete" : "clean";
+}
