@@ -11,7 +11,7 @@ LLVM_MAJOR := $(if $(LLVM_CONFIG),$(firstword $(subst ., ,$(shell $(LLVM_CONFIG)
 
 ifneq ($(and $(wildcard $(LLVM_INCLUDE)/llvm-c/Core.h),$(filter 19 2%,$(LLVM_MAJOR))),)
 
-all: $(BUILD)/include $(BUILD)/libexec/ascsim-lower
+all: $(BUILD)/include $(BUILD)/libexec/ascsim-lower $(BUILD)/lib/libascsim_host.so
 
 $(BUILD)/include:
 	@mkdir -p $(@D)
@@ -25,5 +25,21 @@ $(BUILD)/libexec/ascsim-lower: $(call objects,tools/lower/*.c frontends/ascendc/
 		$(BUILD)/lib/libascsim.a
 	@mkdir -p $(@D)
 	$(LINK) $(shell $(LLVM_CONFIG) --ldflags --libs) -Wl,-rpath,$(shell $(LLVM_CONFIG) --libdir)
+
+# A shared library, so that users' programs link quickly and see none of our own symbols. Those
+# programs have no sanitizer's runtime, so it is always built without.
+ifeq ($(SANITIZE),)
+$(BUILD)/lib/libascsim_host.so: $(call objects,tools/host/*.c) $(TOOLS) $(BUILD)/lib/libascsim.a \
+		tools/host/exports.map
+	$(CC) -shared $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(LIBS) -pthread \
+		-Wl,--version-script=tools/host/exports.map
+else
+.PHONY: plain-host-library
+plain-host-library:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/plain SANITIZE= $(BUILD)/plain/lib/libascsim_host.so
+$(BUILD)/lib/libascsim_host.so: | plain-host-library
+	@mkdir -p $(@D)
+	ln -sf ../plain/lib/libascsim_host.so $@
+endif
 
 endif

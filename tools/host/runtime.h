@@ -1,0 +1,82 @@
+/* runtime.h - the state behind the AscendCL calls of a user's host program.
+ *
+ * One lock covers it all, and nothing may fail() outside a guard: the caller is the user's code. */
+#ifndef ASCSIM_TOOLS_HOST_RUNTIME_H
+#define ASCSIM_TOOLS_HOST_RUNTIME_H
+
+#include "frontends/ascendc/embedded.h"
+#include "frontends/ascendc/include/acl/acl.h"
+#include "tools/session.h"
+
+typedef enum {
+    OBJECT_CONTEXT,
+    OBJECT_STREAM,
+    OBJECT_EVENT,
+    OBJECT_DEVICE_MEMORY,
+    OBJECT_HOST_MEMORY,
+    OBJECT_KERNEL,
+} ObjectKind;
+
+/* Something that the program holds a pointer to. Each pointer is looked up before it is used. */
+typedef struct Object {
+    struct Object *next;
+    ObjectKind kind;
+    const void *handle;
+    aclError pending; /* of a launch, until a stream or event is synchronised */
+    union {
+        size_t size; /* of memory */
+        struct {
+            bool recorded;
+            double time_us;
+        } event;
+        struct {
+            const EmbeddedKernel *embedded;
+            const Kernel *decoded; /* at its first launch */
+        } kernel;
+    };
+} Object;
+
+typedef struct {
+    Pool *pool;
+    Session *session; /* made by the first call that needs it */
+    Object *objects, default_stream;
+    bool initialised, finalised;
+    unsigned device_users; /* calls of aclrtSetDevice not yet undone, and contexts */
+    void *sync_area;
+} Runtime;
+
+/* Declares the runtime, locked until the end of the block. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration
+#define HOLD_RUNTIME(name) Runtime *name __attribute__((cleanup(runtime_unlock))) = runtime_lock()
+Runtime *runtime_lock(void);
+void runtime_unlock(Runtime **held);
+
+/* Ends the program if its options are bad. */
+Session *runtime_session(Runtime *runtime);
+
+/* Records and prints why a call fails, since few programs look, and returns the code. */
+aclError runtime_error(const char *call, aclError code, const char *format, ...) PRINTF_LIKE(3);
+#define REFUSE(code, ...) runtime_error(__func__, code, __VA_ARGS__)
+
+/* Each returns from the calling function if its condition does not hold. */
+#define REQUIRE(condition, code, ...)         \
+    do {                                      \
+        if (!(condition))                     \
+            return REFUSE(code, __VA_ARGS__); \
+    } while (0)
+#define REQUIRE_POINTER(name) REQUIRE(name, ACL_ERROR_INVALID_PARAM, "%s is null", #name)
+#define NO_DEVICE "no device is set; call aclrtSetDevice first"
+#define REQUIRE_DEVICE(runtime) \
+    REQUIRE((runtime)->device_users, ACL_ERROR_RT_CONTEXT_NULL, NO_DEVICE)
+#define REQUIRE_STREAM(object) \
+    REQUIRE(object, ACL_ERROR_RT_STREAM_CONTEXT, "the stream was never created, or was destroyed")
+
+/* A NULL handle makes the object its own. Returns NULL if memory has run out. */
+Object *object_new(Runtime *runtime, ObjectKind kind, const void *handle);
+Object *object_find(const Runtime *runtime, ObjectKind kind, const void *handle);
+void object_free(Runtime *runtime, Object *object); /* with the memory that it stands for */
+
+/* As object_find, but NULL is the default stream. */
+Object *stream_find(Runtime *runtime, aclrtStream stream);
+
+#endif
