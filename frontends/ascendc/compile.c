@@ -81,7 +81,8 @@ static void add_device_options(const Compiler *c, CoreKind core, Strings *argv)
     strings_add(c->pool, argv, "--cuda-device-only", "-emit-llvm", "-O1", "-funroll-loops",
                 "-Xclang", "-disable-llvm-passes", "-Xclang", "-debug-info-kind=constructor",
                 "-fdebug-compilation-dir=.", "-fno-delete-null-pointer-checks", "-fno-finite-loops",
-                "-fno-strict-return", core == CORE_AIC ? "-D__DAV_CUBE__" : "-D__DAV_VEC__",
+                "-fno-strict-return", "-Xclang", "-no-enable-noundef-analysis",
+                core == CORE_AIC ? "-D__DAV_CUBE__" : "-D__DAV_VEC__",
                 format(c->pool, "-D__NPU_ARCH__=%u", c->job->family->arch));
 }
 

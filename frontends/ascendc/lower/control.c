@@ -221,7 +221,7 @@ static void translate_instruction(Translator *t, LLVMValueRef ir)
     case LLVMAlloca: define(t, ir, translate_alloca(t, ir)); break;
     case LLVMCall:   define(t, ir, translate_call(t, ir)); break;
     case LLVMUnreachable:
-        emit_fault(t, "the kernel reached code whose behaviour is undefined");
+        emit_fault(t, "what the code does here is undefined; is a variable used before it is set?");
         break;
     default:         define(t, ir, translate_expression(t, ir));
     } // clang-format on

@@ -1,4 +1,5 @@
-/* memory.c - addresses, loads, stores and block copies. No access is wider than its alignment. */
+/* memory.c - addresses, loads, stores and block copies. No access is wider than its alignment,
+ * except in private memory, which asks for none. */
 #include "frontends/ascendc/lower/translate.h"
 
 enum { MAX_UNROLLED = 32 }; /* accesses of a block copy or fill; more make a loop */
@@ -47,6 +48,8 @@ Value translate_space_cast(Translator *t, LLVMValueRef ir)
 {
     Memory to = ir_memory(LLVMTypeOf(ir)), from = ir_memory(LLVMTypeOf(LLVMGetOperand(ir, 0)));
     Value source = operand_value(t, ir, 0);
+    if (to != MEM_GM && ir_is_private(ir))
+        emit_unsupported(t, format(t->pool, "a variable declared in %s", memory_name(to)));
     if (from == MEM_GM && to == MEM_UB)
         return scalar(t, extend_sign(t, source.parts[0], 32));
     if (from == MEM_UB && to == MEM_GM) {
@@ -77,7 +80,7 @@ Pointer pointer_to(Translator *t, LLVMValueRef ir, unsigned alignment)
     Memory memory = ir_memory(LLVMTypeOf(ir));
     if (memory != MEM_GM && memory != MEM_UB)
         reject(t, "scalar code cannot read or write %s", memory_name(memory));
-    return (Pointer){memory, value_of(t, ir).sum, MAX(alignment, 1)};
+    return (Pointer){memory, value_of(t, ir).sum, ir_is_private(ir) ? 8 : MAX(alignment, 1)};
 }
 
 static Pointer pointer_plus(Translator *t, Pointer pointer, Operand distance, uint64_t multiple)
