@@ -132,16 +132,18 @@ __aicore__ inline void SyncAll(const GlobalTensor<int32_t> &slots, const LocalTe
         hand_over<HardEvent::MTE3_MTE2>();
         do {
             fetch_slots(copy, slots, cores);
-            /* In the first round, a slower core may still be clearing the slots. */
-            if (round == 1) {
-                store_slot(slots[own], copy[own], round);
-                hand_over<HardEvent::MTE3_MTE2>();
-            }
             arrivals = 0;
             for (int32_t core = 0; core < cores; core++)
                 arrivals += copy.GetValue(core * slot_words);
             hand_over<HardEvent::S_MTE2>();
         } while (arrivals < cores * round);
+
+        /* In the first round the vendor stores the slot again on every trip, in case another core
+         * has cleared it. Only the last of those copies outlives the call, so only it is made. */
+        if (round == 1) {
+            store_slot(slots[own], copy[own], round);
+            hand_over<HardEvent::MTE3_MTE2>();
+        }
     }
 }
 
