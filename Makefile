@@ -41,7 +41,7 @@ $(BUILD)/lib/libtest.a: $(call objects,tests/support/*.c)
 $(BUILD)/ascsim: $(call objects,tools/command/*.c) $(TOOLS) $(BUILD)/lib/libascsim.a
 	$(LINK)
 
--include frontends/ascendc/build.mk
+-include frontends/ascendc/build.mk tests/model/build.mk
 
 $(BUILD)/obj/tests/%.o: ALL_CFLAGS += -DBUILD_DIR='"$(BUILD)"'
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/lib/libtest.a $(BUILD)/lib/libascsim.a

@@ -16,6 +16,12 @@ void strings_extend(Pool *pool, Strings *list, const char *const *until_null)
         vec_push(pool, list, *until_null);
 }
 
+void strings_append(Pool *pool, Strings *list, const Strings *more)
+{
+    vec_each (string, more)
+        vec_push(pool, list, *string);
+}
+
 static bool overridden(const Strings *settings, const char *entry)
 {
     vec_each (setting, settings)
@@ -30,8 +36,7 @@ static char **environment_with(Pool *pool, const Strings *settings)
     for (char **entry = environ; *entry; entry++)
         if (!overridden(settings, *entry))
             vec_push(pool, &all, *entry);
-    vec_each (setting, settings)
-        vec_push(pool, &all, *setting);
+    strings_append(pool, &all, settings);
     vec_push(pool, &all, NULL);
     return (char **)all.at;
 }
@@ -52,22 +57,43 @@ pid_t process_start(Pool *pool, const Command *command)
         posix_spawn_file_actions_addopen(&actions, 1, command->stdout_path, flags, 0600);
     if (command->stdout_to_stderr)
         posix_spawn_file_actions_adddup2(&actions, 2, 1);
+    if (command->directory)
+        posix_spawn_file_actions_addchdir_np(&actions, command->directory);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, command->own_group ? POSIX_SPAWN_SETPGROUP : 0);
     pid_t child;
-    int cause = argv[0] ? posix_spawnp(&child, argv[0], &actions, NULL, argv, environment) : EINVAL;
+    int cause =
+        argv[0] ? posix_spawnp(&child, argv[0], &actions, &attributes, argv, environment) : EINVAL;
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (cause)
         fail(ASC_BAD_INPUT, "cannot run %s: %s", argv[0] ? argv[0] : "nothing", strerror(cause));
     return child;
 }
 
-Outcome process_wait(pid_t child)
+static bool reap(pid_t child, int flags, Outcome *outcome)
 {
-    int status;
-    while (waitpid(child, &status, 0) < 0)
+    int status = 0;
+    pid_t ended;
+    while ((ended = waitpid(child, &status, flags)) < 0)
         if (errno != EINTR)
             fail(ASC_LIMIT, "cannot wait for process %ld: %s", (long)child, strerror(errno));
-    return WIFSIGNALED(status) ? (Outcome){.signal = WTERMSIG(status)}
-                               : (Outcome){.status = WEXITSTATUS(status)};
+    *outcome = WIFSIGNALED(status) ? (Outcome){.signal = WTERMSIG(status)}
+                                   : (Outcome){.status = WEXITSTATUS(status)};
+    return ended > 0;
+}
+
+Outcome process_wait(pid_t child)
+{
+    Outcome outcome;
+    reap(child, 0, &outcome);
+    return outcome;
+}
+
+bool process_poll(pid_t child, Outcome *outcome)
+{
+    return reap(child, WNOHANG, outcome);
 }
 
 const char *process_find(Pool *pool, const char *name)

@@ -12,6 +12,8 @@ typedef struct {
     Strings environment;                   /* NAME=VALUE, added to our own */
     const char *stdout_path, *stderr_path; /* files to create, or NULL to share ours */
     bool stdout_to_stderr;
+    const char *directory; /* to run in, or NULL for ours */
+    bool own_group;        /* so that it can be killed with all that it starts */
 } Command;
 
 typedef struct {
@@ -23,9 +25,11 @@ typedef struct {
 #define strings_add(pool, list, ...) \
     strings_extend(pool, list, (const char *const[]){__VA_ARGS__, NULL})
 void strings_extend(Pool *pool, Strings *list, const char *const *until_null);
+void strings_append(Pool *pool, Strings *list, const Strings *more);
 
 pid_t process_start(Pool *pool, const Command *command);
 Outcome process_wait(pid_t child);
+bool process_poll(pid_t child, Outcome *outcome); /* false while it runs */
 
 /* The path of an executable on PATH, or NULL. */
 const char *process_find(Pool *pool, const char *name);

@@ -69,6 +69,17 @@ void text_put_clean(Text *text, const char *string)
     }
 }
 
+void text_put_clean_lines(Text *text, const char *string)
+{
+    Pool *scope = pool_new(text->pool);
+    Strings lines = split_lines(scope, (Bytes){(const uint8_t *)string, strlen(string)}, "");
+    vec_each (line, &lines) {
+        text_puts(text, line == lines.at ? "" : "\n");
+        text_put_clean(text, *line);
+    }
+    pool_free(scope);
+}
+
 const char *text_string(const Text *text)
 {
     return text->at ? text->at : "";

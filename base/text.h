@@ -30,6 +30,7 @@ void text_vprintf(Text *text, const char *format, va_list args)
 
 /* Adds users' text with control characters and invalid UTF-8 replaced, fit for any output. */
 void text_put_clean(Text *text, const char *string);
+void text_put_clean_lines(Text *text, const char *string); /* keeps all line breaks but a last */
 
 const char *text_string(const Text *text); /* never NULL */
 Bytes text_bytes(const Text *text);

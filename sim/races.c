@@ -335,12 +335,14 @@ static bool is_long_chain(const Conflict *c)
            a->length >= LONG_CHAIN_BYTES && a->pc < b->pc;
 }
 
-static bool follows_long_chain(const Races *races, const Conflict *c)
+/* An instruction that works in place meets an earlier write twice, which is one mistake. */
+static bool repeats_a_read(const Races *races, const Conflict *c)
 {
     vec_each (other, &races->suspects)
-        if (is_long_chain(other) && same_agent(&other->earlier, &c->earlier) &&
-            other->earlier.seq == c->earlier.seq && other->earlier.start == c->earlier.start &&
-            c->earlier.kind == RECORD_WRITE && c->later.start == c->earlier.start)
+        if (other < c && other->kind == CONFLICT_RACE && other->later.kind == RECORD_READ &&
+            c->later.kind == RECORD_WRITE && other->memory == c->memory &&
+            same_agent(&other->earlier, &c->earlier) && other->earlier.seq == c->earlier.seq &&
+            other->earlier.pc == c->earlier.pc)
             return true;
     return false;
 }
@@ -358,12 +360,11 @@ static void settle_race(const Accessor *by, const Conflict *c)
             report_race(launch, core, c, ASC_WARNING,
                         "a scalar load probably ends before later instructions start, but that is "
                         "not documented");
-    } else if (follows_long_chain(launch->races, c)) {
+    } else if (is_long_chain(c)) {
         shuffle_require(launch, earlier);
-        if (is_long_chain(c))
-            report_race(launch, core, c, ASC_NOTE,
-                        "one production compiler leaves this barrier out after 16 or more repeats "
-                        "over the same bytes; the vendor does not promise that it is safe");
+        report_race(launch, core, c, ASC_NOTE,
+                    "one production compiler leaves this barrier out after 16 or more repeats "
+                    "over the same bytes; the vendor does not promise that it is safe");
     } else if (earlier->core != core->id &&
                remote_lanes(core->hinted, earlier->core)->at[earlier->lane] >= earlier->seq) {
         shuffle_require(launch, earlier);
@@ -385,9 +386,9 @@ void races_settle(const Accessor *accessor)
             insert_sync(accessor, lane_pipe(c->earlier.lane));
     vec_each (c, &races->suspects) {
         c->kind = judge(accessor, &c->earlier, &c->later);
-        if (c->kind == CONFLICT_RACE)
+        if (c->kind == CONFLICT_RACE && !repeats_a_read(races, c))
             settle_race(accessor, c);
-        else if (c->kind != CONFLICT_NONE &&
+        else if (c->kind > CONFLICT_RACE &&
                  !(c->later.flags & IS_POLL && c->earlier.flags & IS_SIGNAL))
             report_cache(launch, c);
     }

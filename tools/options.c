@@ -189,7 +189,7 @@ static const Option table[] = {
     {"--jobs", "N", FOR_TEST, set_positive, AT(jobs), "cases to run at once; one for each processor by default"},
     {"--shard", "I/N", FOR_TEST, set_shard, 0, "run only every Nth case, starting with case I"},
     {"--timeout", "SECONDS", FOR_TEST, set_amount, AT(timeout), "for each case that sets none; 300 by default"},
-    {"--help", NULL, COMPILING | FOR_TEST, set_true, AT(help), "print this"},
+    {"--help", NULL, COMPILING | FOR_TEST | FOR_MANUAL, set_true, AT(help), "print this"},
     {"--journal", "FILE", FOR_SESSION, set_string, AT(journal), NULL},
 };
 // clang-format on

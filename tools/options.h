@@ -8,7 +8,7 @@
 #include "traces/policy.h"
 
 /* Who takes an option. A session's options hold for each launch, wherever it is made. */
-enum { FOR_RUN = 1, FOR_BUILD = 2, FOR_DIS = 4, FOR_TEST = 8, FOR_SESSION = 16 };
+enum { FOR_RUN = 1, FOR_BUILD = 2, FOR_DIS = 4, FOR_TEST = 8, FOR_MANUAL = 16, FOR_SESSION = 32 };
 
 typedef struct {
     Strings files, program_args;

@@ -11,15 +11,10 @@ enum { SCHEMA = 1 };
 
 json_t *json_text(Pool *pool, const char *text)
 {
-    Pool *scope = pool_new(pool);
-    Text clean = {.pool = scope};
-    Strings lines = split_lines(scope, (Bytes){(const uint8_t *)text, strlen(text)}, "");
-    vec_each (line, &lines) {
-        text_puts(&clean, line == lines.at ? "" : "\n");
-        text_put_clean(&clean, *line);
-    }
+    Text clean = {.pool = pool};
+    text_put_clean_lines(&clean, text);
     json_t *string = json_string(text_string(&clean));
-    pool_free(scope);
+    pool_release(clean.at);
     return string;
 }
 
@@ -267,9 +262,11 @@ static void add_entries(Report *report, const json_t *array)
         const json_t *object = json_array_get(array, i);
         const char *reason = json_member_text(report->pool, object, "reason");
         vec_push(report->pool, &report->entries,
-                 (Entry){finding_from_json(report->pool, object), member_count(object, "launch"),
+                 (Entry){finding_from_json(report->pool, object),
+                         member_count(object, "launch"),
                          *reason ? reason : NULL,
-                         json_is_true(json_object_get(object, "in_source"))});
+                         json_is_true(json_object_get(object, "in_source")),
+                         {0}});
     }
 }
 

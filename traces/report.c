@@ -41,9 +41,10 @@ void report_add_finding(Report *report, const AscFinding *finding, size_t launch
     uint64_t *number = map_slot(&report->entry_numbers, key.at, key.len);
     pool_release(key.at);
     if (*number && report->entries.at[*number - 1].launch != launch) {
-        AscFinding *known = &report->entries.at[*number - 1].finding;
-        known->count += finding->count;
-        known->cores = MAX(known->cores, finding->cores);
+        Entry *known = &report->entries.at[*number - 1];
+        known->finding.count += finding->count;
+        known->finding.cores = MAX(known->finding.cores, finding->cores);
+        vec_push(report->pool, &known->again, launch);
         return;
     }
     Entry entry = {.finding = *finding, .launch = launch};
@@ -72,6 +73,14 @@ void report_add_launch(Report *report, const AscResult *result)
     else if (result->ending != ASC_FINISHED && report_tally(report).of[ASC_ERROR] == 0)
         report_add_reason(report,
                           "a launch did not finish; suppressing the cause does not make it clean");
+}
+
+bool entry_seen_in(const Entry *entry, size_t launch)
+{
+    vec_each (later, &entry->again)
+        if (*later == launch)
+            return true;
+    return entry->launch == launch;
 }
 
 Tally report_tally(const Report *report)

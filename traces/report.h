@@ -21,6 +21,7 @@ typedef struct {
     size_t launch;          /* where it was first seen */
     const char *suppressed; /* the reason, or NULL */
     bool in_source;         /* it is a comment that suppresses it */
+    Vec(size_t) again;      /* the later launches that it was seen in */
 } Entry;
 
 typedef struct {
@@ -43,6 +44,8 @@ Report *report_new(Pool *pool, const Policy *policy);
 void report_add_launch(Report *report, const AscResult *result);
 void report_add_finding(Report *report, const AscFinding *finding, size_t launch);
 void report_add_reason(Report *report, const char *reason);
+
+bool entry_seen_in(const Entry *entry, size_t launch);
 
 Tally report_tally(const Report *report);
 ExitStatus report_status(const Report *report);

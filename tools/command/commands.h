@@ -3,16 +3,22 @@
 #define ASCSIM_TOOLS_COMMANDS_H
 
 #include "tools/options.h"
-#include "traces/report.h"
+#include "traces/json.h"
+#include "traces/junit.h"
 
 ExitStatus command_run(Pool *pool, const Options *options);
 ExitStatus command_build(Pool *pool, const Options *options);
 ExitStatus command_dis(Pool *pool, const Options *options);
+ExitStatus command_test(Pool *pool, const Options *options);
 
 /* Writes a file whole, or for "-" standard output. */
 void write_output(const char *path, Bytes content);
 
 /* Whether a report goes to standard output, which must then carry nothing else. */
 bool reports_to_stdout(const Options *options);
+
+/* `document` is for --json and `cases` for --junit; each is needed only if that was asked for. */
+void write_reports(const Options *options, const Report *report, json_t *document,
+                   const TestCases *cases);
 
 #endif

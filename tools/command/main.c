@@ -1,30 +1,28 @@
 /* main.c - picks the subcommand, and turns a failure into a message and an exit status. */
-#include "base/file.h"
 #include "base/util.h"
 #include "isa/assembly.h"
 #include "tools/command/commands.h"
+#include "traces/explain.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
-void write_output(const char *path, Bytes content)
+static ExitStatus command_explain(Pool *pool, const Options *options)
 {
-    if (strcmp(path, "-") != 0)
-        file_write(path, content);
-    else if (fwrite(content.at, 1, content.len, stdout) != content.len || fflush(stdout) != 0)
-        fail(ASC_BAD_INPUT, "cannot write to standard output: %s", strerror(errno));
-}
-
-bool reports_to_stdout(const Options *options)
-{
-    const char *paths[] = {options->json, options->sarif, options->junit};
-    int count = 0;
-    for (size_t i = 0; i < COUNT_OF(paths); i++)
-        count += paths[i] && strcmp(paths[i], "-") == 0;
-    if (count > 1)
-        fail(ASC_BAD_INPUT, "only one report can go to standard output");
-    return count > 0;
+    Text text = {.pool = pool};
+    if (options->files.len == 0)
+        print_rule_list(&text);
+    vec_each (name, &options->files) {
+        Rule rule = rule_named(*name, strlen(*name));
+        if (strcmp(*name, "all") == 0)
+            print_rules_page(&text);
+        else if (rule == RULE_COUNT)
+            fail(ASC_BAD_INPUT, "there is no rule '%s'; `ascsim explain` lists them", *name);
+        else
+            print_explanation(&text, rule);
+    }
+    write_output("-", text_bytes(&text));
+    return STATUS_CLEAN;
 }
 
 static ExitStatus command_isa(Pool *pool, const Options *options)
@@ -48,7 +46,9 @@ static const Subcommand subcommands[] = {
     {"build", "FILE -o kernel.bin", "compile, storing --blocks and --arg as the default launch",
      FOR_BUILD, command_build},
     {"dis", "kernel.bin", "print assembly that builds back to the same file", FOR_DIS, command_dis},
-    {"isa", "", "print the instruction reference", 0, command_isa},
+    {"test", "SUITE", "run many kernels and shapes, for CI", FOR_TEST, command_test},
+    {"explain", "[RULE]", "list the rules, or explain one", FOR_MANUAL, command_explain},
+    {"isa", "", "print the instruction reference", FOR_MANUAL, command_isa},
 };
 
 /* For one subcommand, or for NULL all of them. */

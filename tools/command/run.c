@@ -4,7 +4,6 @@
 #include "tools/command/commands.h"
 #include "tools/command/input.h"
 #include "tools/command/outputs.h"
-#include "traces/json.h"
 #include "traces/print.h"
 
 typedef struct {
@@ -44,14 +43,12 @@ static void run_program(Run *run, const char *program)
     const char *journal = path_join(pool, directory_temporary(pool), "journal");
     file_write(journal, (Bytes){0});
     Strings forwarded = {0};
-    vec_each (word, &o->forwarded)
-        vec_push(pool, &forwarded, *word);
+    strings_append(pool, &forwarded, &o->forwarded);
     strings_add(pool, &forwarded, "--journal", journal);
 
     Command command = {.stdout_to_stderr = reports_to_stdout(o)};
     strings_add(pool, &command.argv, program);
-    vec_each (word, &o->program_args)
-        vec_push(pool, &command.argv, *word);
+    strings_append(pool, &command.argv, &o->program_args);
     strings_add(pool, &command.environment,
                 format(pool, "ASCSIM_OPTIONS=%s", words_join(pool, &forwarded)));
     run->report->program = process_wait(process_start(pool, &command));
@@ -68,15 +65,6 @@ static void run_input(void *context)
         run_kernel(run, input.kernel);
 }
 
-static void write_reports(Pool *pool, const Options *options, const Report *report)
-{
-    if (options->json) {
-        Text text = {.pool = pool};
-        json_print(&text, report_to_json(report), true);
-        write_output(options->json, text_bytes(&text));
-    }
-}
-
 ExitStatus command_run(Pool *pool, const Options *options)
 {
     reports_to_stdout(options);
@@ -90,6 +78,8 @@ ExitStatus command_run(Pool *pool, const Options *options)
     Text verdict = {.pool = pool};
     print_verdict(&verdict, run.report, use_colour());
     say(&verdict);
-    write_reports(pool, options, run.report);
+    TestCases cases =
+        options->junit ? report_test_cases(run.report, options->files.at[0]) : (TestCases){0};
+    write_reports(options, run.report, options->json ? report_to_json(run.report) : NULL, &cases);
     return report_status(run.report);
 }

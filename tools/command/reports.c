@@ -1,0 +1,47 @@
+/* reports.c - writes what --json, --sarif and --junit ask for. */
+#include "base/file.h"
+#include "base/util.h"
+#include "tools/command/commands.h"
+#include "traces/sarif.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+void write_output(const char *path, Bytes content)
+{
+    if (strcmp(path, "-") != 0)
+        file_write(path, content);
+    else if (fwrite(content.at, 1, content.len, stdout) != content.len || fflush(stdout) != 0)
+        fail(ASC_BAD_INPUT, "cannot write to standard output: %s", strerror(errno));
+}
+
+bool reports_to_stdout(const Options *options)
+{
+    const char *paths[] = {options->json, options->sarif, options->junit};
+    int count = 0;
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        count += paths[i] && strcmp(paths[i], "-") == 0;
+    if (count > 1)
+        fail(ASC_BAD_INPUT, "only one report can go to standard output");
+    return count > 0;
+}
+
+void write_reports(const Options *options, const Report *report, json_t *document,
+                   const TestCases *cases)
+{
+    const char *input = options->files.at[0];
+    Text json = {.pool = report->pool}, sarif = json, junit = json;
+    if (options->json) {
+        json_print(&json, document, true);
+        write_output(options->json, text_bytes(&json));
+    }
+    if (options->sarif) {
+        print_sarif(&sarif, report, input);
+        write_output(options->sarif, text_bytes(&sarif));
+    }
+    if (options->junit) {
+        print_junit(&junit, input, cases, report_tally(report).suppressed);
+        write_output(options->junit, text_bytes(&junit));
+    }
+}

@@ -1,0 +1,30 @@
+/* suite.h - the file that `ascsim test` reads, as docs/ci.md describes it, with its sweeps spelled
+ * out into single cases. */
+#ifndef ASCSIM_TOOLS_SUITE_H
+#define ASCSIM_TOOLS_SUITE_H
+
+#include "traces/report.h"
+
+/* A finding that a case must have. A field that is "" or 0 matches anything. */
+typedef struct {
+    const char *rule, *severity, *hazard, *memory, *buffer;
+    uint32_t line;
+} Wanted;
+
+typedef struct {
+    const char *group, *name;
+    Strings words;  /* for `ascsim run`, in the suite's directory */
+    double timeout; /* seconds, or negative */
+    ExitStatus status;
+    bool lists_findings; /* then it must have these, and no other error or warning */
+    Vec(Wanted) findings;
+} Case;
+
+typedef Vec(Case) Cases;
+
+Cases suite_read(Pool *pool, const char *path);
+
+/* NULL if the run is as the case expects; otherwise how it is not. */
+const char *case_mismatch(const Case *c, ExitStatus status, const Report *report);
+
+#endif
