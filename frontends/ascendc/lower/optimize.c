@@ -15,8 +15,10 @@
 
 /* Instructions are annotated afresh between rounds, as more becomes known about their pointers. */
 static const char *const rounds[] = {
-    "strip-nonlinetable-debuginfo,globaldce,function(lower-expect,sroa,early-cse,simplifycfg),"
-    "always-inline,globaldce,function(sroa,early-cse,simplifycfg,lower-constant-intrinsics)",
+    /* Simplifying each function before it is inlined keeps large kernels quick to compile. */
+    "strip-nonlinetable-debuginfo,globaldce,"
+    "cgscc(inline<only-mandatory>,function(lower-expect,sroa,early-cse,simplifycfg,sroa)),"
+    "globaldce,function(lower-constant-intrinsics)",
 
     "ipsccp,globalopt,function(" SIMPLIFY "," COMBINE ",simplifycfg),always-inline",
 
