@@ -48,7 +48,7 @@ public:
         delete[] host_;
     }
 
-    /* The tolerance is relative. A reference of NaN accepts anything. */
+    /* The tolerance is relative. */
     template <typename Reference>
     void expect(const char *name, Reference reference, double tolerance = 0)
     {
@@ -57,8 +57,7 @@ public:
         checks++;
         for (int i = 0; i < length_; i++) {
             double got = host_[i], wanted = reference(i);
-            if (wanted != wanted ||
-                __builtin_fabs(got - wanted) <= tolerance * __builtin_fabs(wanted))
+            if (__builtin_fabs(got - wanted) <= tolerance * __builtin_fabs(wanted))
                 continue;
             fprintf(stderr, "%s: element %d is %g, not %g\n", name, i, got, wanted);
             failures++;
@@ -74,8 +73,6 @@ private:
     int length_;
     T *host_;
 };
-
-constexpr double ANYTHING = __builtin_nan("");
 
 inline void start_checks()
 {
