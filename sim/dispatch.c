@@ -19,26 +19,17 @@ Clock pipe_publish(const Core *core, Pipe pipe, uint32_t seq)
     return clock;
 }
 
-/* The pipe learns of all that has run on the core. */
-static void learn_all(Core *core, Pipe learner, uint32_t seq)
-{
-    Clock *clock = &core->pipes[learner].clock;
-    double time = 0;
-    for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++) {
-        if (pipe != learner)
-            clock_join(core->pool, clock, &core->pipes[pipe].clock);
-        clock->own.at[pipe] = MAX(clock->own.at[pipe], core->pipes[pipe].last);
-        time = timer_drained(&core->timer, pipe, time);
-    }
-    clock->own.at[PIPE_S] = clock->own.at[LANE_SCALAR_GM] = seq;
-    timer_hold(&core->timer, learner, time);
-}
-
 static bool try_drain(Core *core, const Order *order)
 {
     if (core->queued & ~(1U << PIPE_S))
         return false;
-    learn_all(core, PIPE_S, order->seq);
+    Clock *clock = &core->pipes[PIPE_S].clock;
+    for (Pipe pipe = PIPE_S + 1; pipe < PIPE_COUNT; pipe++) {
+        clock_join(core->pool, clock, &core->pipes[pipe].clock);
+        timer_hold(&core->timer, PIPE_S, timer_drained(&core->timer, pipe, 0));
+    }
+    for (unsigned lane = 0; lane < LANES; lane++)
+        clock->own.at[lane] = order->seq;
     return true;
 }
 
@@ -109,7 +100,11 @@ void pipes_pump(Core *core)
 void pipe_force(Core *core, Pipe pipe)
 {
     Queued *front = fifo_front(&core->pipes[pipe].queue);
-    learn_all(core, pipe, core->seq);
+    Lanes *known = &core->pipes[pipe].clock.own;
+    for (Pipe other = PIPE_S + 1; other < PIPE_COUNT; other++)
+        known->at[other] = MAX(known->at[other], MIN(core->pipes[other].last, front->order.seq));
+    /* The scalar unit has run on ahead, which is the deadlock's doing. */
+    known->at[PIPE_S] = known->at[LANE_SCALAR_GM] = core->seq;
     if (front->work)
         work_force(core, &front->order, front->work);
     pop(core, pipe);

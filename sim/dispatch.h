@@ -14,8 +14,8 @@ void dispatch_drain(Core *core);
 /* Runs all queued orders that can run. */
 void pipes_pump(Core *core);
 
-/* Lets a pipe that can never go on do so, as if it had waited for the whole core, so that the rest
- * of the kernel can be checked. */
+/* Lets a pipe that can never go on do so, as if it had waited for all earlier work, so that the
+ * rest of the kernel can be checked. */
 void pipe_force(Core *core, Pipe pipe);
 
 /* The clock of a set on the pipe: all that it knows, and all that it was given before `seq`. */

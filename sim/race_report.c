@@ -52,7 +52,7 @@ static const char *name_bytes(Finding *f, const Conflict *c, const Record *throu
 
 /* Which access the programmer meant to come first. Between cores, a write is taken to come before
  * a read unless it replaces an earlier value that the reader was told of. */
-static bool meant_in_run_order(const Core *core, const Conflict *c)
+static bool meant_in_run_order(const Conflict *c)
 {
     const Record *a = &c->earlier, *b = &c->later;
     if (a->core == b->core)
@@ -61,8 +61,7 @@ static bool meant_in_run_order(const Core *core, const Conflict *c)
         return a->flags & FOLLOWS_WRITE;
     if (!only_reads(b))
         return a->pc <= b->pc; /* either way round, it is the same mistake */
-    const Remote *known = core ? core->pipes[pipe_of(b)].clock.remote : NULL;
-    return !(a->flags & FOLLOWS_WRITE && remote_lanes(known, a->core)->at[a->lane] > 0);
+    return !(a->flags & FOLLOWS_WRITE && c->heard.at[a->lane] > 0);
 }
 
 static const char *why_flag_fails(const Launch *launch, const Order *sync, Pipe first, Pipe second)
@@ -142,15 +141,13 @@ static void advise_in_core(Finding *f, const Core *core, const Record *first, co
                        second->nth - first->nth);
 }
 
-static void advise_cross_core(Finding *f, const Core *core, const Record *first,
+static void advise_cross_core(Finding *f, const Conflict *c, const Record *first,
                               const Record *second)
 {
     const Launch *launch = f->launch;
     Place set = record_place(first), wait = record_place(second);
-    const Lanes *heard = remote_lanes(
-        core && core->id == second->core ? core->pipes[pipe_of(second)].clock.remote : NULL,
-        first->core);
-    for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
+    const Lanes *heard = &c->heard;
+    for (Pipe pipe = 0; pipe < PIPE_COUNT && first == &c->earlier; pipe++)
         if (heard->at[pipe] == lanes_dispatched(heard) && heard->at[pipe] >= first->seq &&
             pipe != pipe_of(first))
             finding_detail(
@@ -172,10 +169,9 @@ static void advise_cross_core(Finding *f, const Core *core, const Record *first,
                        place_name(launch, wait, wait), spell_cross_wait(launch, wait));
 }
 
-void report_race(Launch *launch, Core *core, const Conflict *c, AscSeverity severity,
-                 const char *why)
+void report_race(Launch *launch, Core *core, const Conflict *c)
 {
-    bool in_order = meant_in_run_order(core, c);
+    bool in_order = meant_in_run_order(c);
     const Record *first = in_order ? &c->earlier : &c->later,
                  *second = in_order ? &c->later : &c->earlier;
     bool crosses = first->core != second->core;
@@ -185,7 +181,7 @@ void report_race(Launch *launch, Core *core, const Conflict *c, AscSeverity seve
     unsigned hazard = only_reads(first)                                 ? 0
                       : only_reads(second) || second->flags & IS_UPDATE ? 1
                                                                         : 2;
-    Finding *f = finding_open(launch, rule, severity, record_place(second), record_place(first),
+    Finding *f = finding_open(launch, rule, c->severity, record_place(second), record_place(first),
                               c->memory * 3 + hazard);
     if (!f)
         return;
@@ -203,14 +199,14 @@ void report_race(Launch *launch, Core *core, const Conflict *c, AscSeverity seve
                *other && strcmp(other, f->buffer) != 0 ? format(launch->pool, " (as %s)", other)
                                                        : "");
     add_access(f, c, second, "");
-    if (why)
-        finding_detail(f, "%s\n", why);
+    if (c->caveat)
+        finding_detail(f, "%s\n", c->caveat);
     if (first->length && second->length && !(first->flags & second->flags & IS_CONTIGUOUS))
         finding_detail(
             f, "both touch %s\n",
             bytes_name(launch, c->memory, c->gm, (int64_t)c->bytes.start, (int64_t)c->bytes.end));
     if (crosses) {
-        advise_cross_core(f, core, first, second);
+        advise_cross_core(f, c, first, second);
         return;
     }
     if (core)

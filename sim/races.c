@@ -90,10 +90,17 @@ static ConflictKind judge(const Accessor *by, const Record *earlier, const Recor
 
 static Conflict conflict_with(const Meeting *m, ConflictKind kind, const Record *earlier)
 {
-    return (Conflict){kind,      *earlier,
-                      m->next,   {0},
-                      m->memory, m->memory == MEM_GM ? m->by->gm : NULL,
-                      m->bytes,  m->by->line ? m->by->line->fill_pc : m->next.pc};
+    return (Conflict){
+        .kind = kind,
+        .earlier = *earlier,
+        .later = m->next,
+        .memory = m->memory,
+        .gm = m->memory == MEM_GM ? m->by->gm : NULL,
+        .bytes = m->bytes,
+        .fill_pc = m->by->line ? m->by->line->fill_pc : m->next.pc,
+        .heard = *clock_lanes(clock_of(m->by), m->next.core, earlier->core),
+        .severity = ASC_ERROR,
+    };
 }
 
 /* Order that hardware gives with no sync. */
@@ -125,7 +132,7 @@ static void defer(Launch *launch, const Conflict *c)
     Races *races = launch->races;
     bool by_word = c->kind == CONFLICT_RACE; /* each word and reader may turn out to be polled */
     uint32_t reader = c->earlier.kind == RECORD_READ ? c->earlier.core : c->later.core;
-    uint64_t key[] = {c->kind,
+    uint64_t key[] = {c->kind * 4 + c->severity,
                       c->earlier.pc,
                       c->later.pc,
                       (uintptr_t)c->gm,
@@ -315,14 +322,11 @@ static bool load_is_consumed(Launch *launch, const Record *load, const Record *w
 }
 
 /* A scalar load that was dispatched before the write. */
-static bool is_overwritten_load(const Accessor *by, const Conflict *c)
+static bool is_overwritten_load(const Conflict *c)
 {
     const Record *load = &c->earlier;
-    if (load->kind != RECORD_READ || !record_is_scalar(load))
-        return false;
-    if (load->core == c->later.core)
-        return load->seq <= c->later.seq;
-    return lanes_dispatched(remote_lanes(clock_of(by)->remote, load->core)) >= load->seq;
+    uint32_t dispatched = load->core == c->later.core ? c->later.seq : lanes_dispatched(&c->heard);
+    return load->kind == RECORD_READ && record_is_scalar(load) && load->seq <= dispatched;
 }
 
 /* A long vector result that the next instruction takes whole, within one trip of any loop. */
@@ -347,33 +351,39 @@ static bool repeats_a_read(const Races *races, const Conflict *c)
     return false;
 }
 
-static void settle_race(const Accessor *by, const Conflict *c)
+/* A race that is one only by our assumptions is not an error. */
+static void weigh(const Core *core, Conflict *c)
 {
-    Core *core = by->core;
-    Launch *launch = core->launch;
     const Record *earlier = &c->earlier;
-    if (c->gm && (earlier->flags | c->later.flags) & IS_SIGNAL && launch->polls &&
-        (earlier->core != c->later.core || (earlier->flags | c->later.flags) & IS_POLL)) {
-        defer(launch, c);
-    } else if (is_overwritten_load(by, c)) {
-        if (!load_is_consumed(launch, earlier, &c->later))
-            report_race(launch, core, c, ASC_WARNING,
-                        "a scalar load probably ends before later instructions start, but that is "
-                        "not documented");
+    if (is_overwritten_load(c)) {
+        c->severity = ASC_WARNING;
+        c->caveat = "a scalar load probably ends before later instructions start, but that is not "
+                    "documented";
     } else if (is_long_chain(c)) {
-        shuffle_require(launch, earlier);
-        report_race(launch, core, c, ASC_NOTE,
-                    "one production compiler leaves this barrier out after 16 or more repeats "
-                    "over the same bytes; the vendor does not promise that it is safe");
+        c->severity = ASC_NOTE;
+        c->caveat = "one production compiler leaves this barrier out after 16 or more repeats over "
+                    "the same bytes; the vendor does not promise that it is safe";
     } else if (earlier->core != core->id &&
                remote_lanes(core->hinted, earlier->core)->at[earlier->lane] >= earlier->seq) {
-        shuffle_require(launch, earlier);
-        report_race(launch, core, c, ASC_WARNING,
-                    "this is safe only if a barrier on one pipe also holds up the scalar signal "
-                    "after it, which is not documented");
-    } else {
-        report_race(launch, core, c, ASC_ERROR, NULL);
+        c->severity = ASC_WARNING;
+        c->caveat = "this is safe only if a barrier on one pipe also holds up the scalar signal "
+                    "after it, which is not documented";
     }
+}
+
+static void settle_race(Core *core, Conflict *c)
+{
+    Launch *launch = core->launch;
+    uint32_t flags = c->earlier.flags | c->later.flags;
+    if (is_overwritten_load(c) && load_is_consumed(launch, &c->earlier, &c->later))
+        return;
+    weigh(core, c);
+    if (c->severity != ASC_ERROR)
+        shuffle_require(launch, &c->earlier);
+    if (flags & IS_SIGNAL && (c->earlier.core != c->later.core || flags & IS_POLL))
+        defer(launch, c);
+    else
+        report_race(launch, core, c);
 }
 
 void races_settle(const Accessor *accessor)
@@ -387,7 +397,7 @@ void races_settle(const Accessor *accessor)
     vec_each (c, &races->suspects) {
         c->kind = judge(accessor, &c->earlier, &c->later);
         if (c->kind == CONFLICT_RACE && !repeats_a_read(races, c))
-            settle_race(accessor, c);
+            settle_race(accessor->core, c);
         else if (c->kind > CONFLICT_RACE &&
                  !(c->later.flags & IS_POLL && c->earlier.flags & IS_SIGNAL))
             report_cache(launch, c);
@@ -411,6 +421,6 @@ void races_finish(Launch *launch)
         if (c->kind == CONFLICT_CLOBBER && launch->buffers.at[c->third.buffer - 1].was_read)
             report_clobber(launch, c);
         else if (c->kind == CONFLICT_RACE && !is_on_polled_word(launch, c))
-            report_race(launch, NULL, c, ASC_ERROR, NULL);
+            report_race(launch, NULL, c);
     }
 }

@@ -56,6 +56,9 @@ typedef struct {
     RegionUse *gm;
     Range bytes;
     uint32_t fill_pc; /* of the later access's cache line */
+    Lanes heard;      /* what the later access knew of the earlier one's core */
+    AscSeverity severity;
+    const char *caveat; /* why a race is less than an error */
 } Conflict;
 
 /* One instruction's accesses. */
@@ -83,8 +86,7 @@ void races_write_back(Core *core, RegionUse *gm, const Span *span, uint32_t seq)
 void races_finish(Launch *launch);
 
 /* race_report.c. `core` made the later access, and is NULL once the launch is over. */
-void report_race(Launch *launch, Core *core, const Conflict *conflict, AscSeverity severity,
-                 const char *why);
+void report_race(Launch *launch, Core *core, const Conflict *conflict);
 void report_atomic_order(Launch *launch, const Conflict *conflict);
 void report_cache(Launch *launch, const Conflict *conflict);
 void report_clobber(Launch *launch, const Conflict *conflict);

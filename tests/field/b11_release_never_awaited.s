@@ -1,0 +1,22 @@
+; FIX releases L0C after every write-out, but M waits only at the end.
+.set GOOD, 0
+.param out, f32[8192]
+.buffer a, L0A, 2048
+.buffer b, L0B, 2048
+.buffer c, L0C, 16384
+.code aic
+    create_ca_matrix.f16 a, 1.0, length=4
+    create_cb_matrix.f16 b, 1.0, length=4
+    flag_pair MTE1, M
+    set_nd_para 1
+    set_flag FIX, M
+.for %i, 0, 2
+.if GOOD
+    wait_flag FIX, M
+.end
+    mad.f32.f16 c, a, b, m=64, k=16, n=64, init=1
+    flag_pair M, FIX
+    copy_matrix_cc_to_gm.f32 %out + %i * 16384, c, n=64, m=64, dst_stride=64, src_stride=64, nz2nd=1
+    set_flag FIX, M
+.end
+    wait_flag FIX, M

@@ -1,0 +1,15 @@
+; Automatic sync does not cover code that works on plain pointers.
+.set GOOD, 0
+.buffer x, UB, 4096
+.buffer y, UB, 4096
+.auto_sync on
+.buffer z, UB, 4096
+.code aiv
+.api raw
+    vector_dup.f32 x, 1.0, repeat=2
+    pipe_barrier V
+    vadd.f32 y, x, x, repeat=2
+.if GOOD
+    pipe_barrier V
+.end
+    vmul.f32 z, y, y, repeat=2

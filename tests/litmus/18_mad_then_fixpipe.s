@@ -1,0 +1,17 @@
+; Automatic sync adds nothing on a cube core.
+.set GOOD, 0
+.auto_sync on
+.param out, f32[512]
+.buffer a, L0A, 512
+.buffer b, L0B, 512
+.buffer c, L0C, 1024
+.code aic
+    create_ca_matrix.f16 a, 1.0, length=1
+    create_cb_matrix.f16 b, 1.0, length=1
+    flag_pair MTE1, M
+    set_nd_para 1
+    mad.f32.f16 c, a, b, m=16, k=16, n=16, init=1
+.if GOOD
+    flag_pair M, FIX
+.end
+    copy_matrix_cc_to_gm.f32 %out, c, n=16, m=16, dst_stride=16, src_stride=16, nz2nd=1
