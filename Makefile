@@ -3,6 +3,9 @@
 # make test     run every test, also under ASan and UBSan
 # make bench    measure speed against baselines
 # make lint     check formatting, and run the linters
+# make docs     write the pages that come from tables
+#
+# All but the first and the last install missing packages on Debian and Ubuntu, saying so first.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -20,7 +23,7 @@ LIBRARY = $(call objects,base/*.c isa/*.c memory/*.c pipes/*.c sim/*.c traces/*.
 TOOLS = $(call objects,tools/*.c)
 TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*_test.c))
 
-.PHONY: all check clean
+.PHONY: all demo test check bench lint tidy format docs clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -48,10 +51,73 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/lib/libtest.a $(BUILD)/lib/lib
 	@mkdir -p $(@D)
 	$(LINK) $$(pkg-config --libs check)
 
+$(BUILD)/obj/tests/simd_test.o: WARNINGS += -Wno-psabi
+
+# A target that installs packages starts make again, so that it sees them.
+NEED = CC='$(CC)' tools/scripts/need
+AGAIN = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
+
+demo:
+	@$(NEED) core
+	@$(AGAIN) -s $(BUILD)/ascsim
+	$(BUILD)/ascsim build examples/add.s -o $(BUILD)/kernel.bin
+	$(BUILD)/ascsim run $(BUILD)/kernel.bin
+	@echo; echo "The same kernel with one flag missing; ascsim exits with 1."
+	$(BUILD)/ascsim build examples/add.s -D RACY -o $(BUILD)/racy.bin
+	$(BUILD)/ascsim run $(BUILD)/racy.bin; test $$? = 1
+
+test:
+	@$(NEED) core ascendc test
+	@$(AGAIN) -s -O check
+	@$(AGAIN) -s -O check BUILD=$(BUILD)/sanitized \
+		SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all'
+
 # One pass over the tests; `make run-NAME_test` runs one program.
 check: $(patsubst $(BUILD)/tests/%,run-%,$(TESTS))
 run-%: $(BUILD)/tests/% all
 	@$<
+
+# Microsoft's SARIF validator, with the schema and GitHub's rules.
+SARIF_TOOL = build/validators/node_modules/@microsoft/sarif-multitool
+run-validators_test: $(SARIF_TOOL)
+$(SARIF_TOOL):
+	@echo "Installing the SARIF validator into build/validators with npm"
+	npm install --silent --no-audit --no-fund --prefix build/validators @microsoft/sarif-multitool@5.7.0
+
+$(BUILD)/obj/tools/bench/%.o: ALL_CFLAGS += $$(pkg-config --cflags openblas)
+$(BUILD)/bench: $(call objects,tools/bench/*.c) $(BUILD)/lib/libascsim.a
+	$(LINK) $$(pkg-config --libs openblas)
+
+bench:
+	@$(NEED) core bench
+	@$(AGAIN) -s $(BUILD)/ascsim $(BUILD)/bench
+	@$(BUILD)/bench $(BUILD)/ascsim
+
+SOURCE_DIRS = base isa memory pipes sim traces frontends tools tests examples
+sources = $(shell find $(SOURCE_DIRS) -name '$(1)')
+FORMATTED = $(call sources,*.[ch]) $(call sources,*.inc) $(call sources,*.asc)
+
+format:
+	clang-format-19 -i $(FORMATTED)
+
+lint:
+	@$(NEED) core ascendc test bench lint
+	@clang-format-19 --dry-run -Werror $(FORMATTED)
+	shellcheck .ci/run tools/scripts/need
+	flake8 --max-line-length 100 $(SOURCE_DIRS)
+	@$(AGAIN) -s -O tidy
+
+tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(call sources,*.c))
+$(BUILD)/tidy/%.ok: %.c .clang-tidy $(call sources,*.h)
+	@mkdir -p $(@D)
+	clang-tidy-19 --quiet $< -- -std=c11 -D_GNU_SOURCE -I. $(WARNINGS) -DBUILD_DIR='"build"' \
+		-isystem $(LLVM_INCLUDE) $$(pkg-config --cflags openblas | sed 's/-I/-isystem /') 2>$@.log \
+		|| { cat $@.log; false; }
+	@touch $@
+
+docs: $(BUILD)/ascsim
+	$(BUILD)/ascsim isa > docs/instructions.md
+	$(BUILD)/ascsim explain all > docs/rules.md
 
 clean:
 	rm -rf $(BUILD)

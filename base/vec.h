@@ -22,8 +22,10 @@
 #define vec_last(v) (&(v)->at[(v)->len - 1])
 
 /* `item` points at each element in turn. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is a name to declare
 #define vec_each(item, v) \
     for (__typeof__((v)->at + 0) item = (v)->at; item && item < (v)->at + (v)->len; item++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline void *vec_grow(Pool *pool, void *items, size_t *cap, size_t wanted, size_t size)
 {

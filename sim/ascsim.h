@@ -53,6 +53,35 @@ void *asc_map_write(AscDevice *device, uint64_t address, uint64_t size);
 
 /* Launches */
 
+typedef struct {
+    const char *file, *function, *text;
+    uint32_t line, column;
+} AscFrame;
+
+typedef enum {
+    ASC_SLICE_WORK,    /* a pipe instruction, from its start until it has finished */
+    ASC_SLICE_SCALAR,  /* the scalar instructions between two dispatches */
+    ASC_SLICE_SET,     /* the moment at which a flag is raised */
+    ASC_SLICE_WAIT,    /* a pipe held by a flag, a poll or a full queue */
+    ASC_SLICE_BARRIER, /* a pipe held until earlier work has finished */
+} AscSliceKind;
+
+/* A stretch of the timeline. Work on one pipe may overlap, as one instruction can start before the
+ * last has finished. The pointers are good only during the call that hands it over. */
+typedef struct {
+    uint64_t id;    /* unique within the launch, and never 0 */
+    uint64_t cause; /* what decided when it could go on, or 0; for a wait, its set */
+    AscSliceKind kind;
+    unsigned core_kind, core, pipe; /* the core is a physical one, counted within its kind */
+    uint32_t block;
+    double start, end; /* cycles from the start of the launch */
+    const char *name, *operands;
+    const AscFrame *frame; /* the user's line, or NULL */
+} AscSlice;
+
+/* Slices come soon after they end: on each pipe in program order, and each after its cause. */
+typedef void AscObserver(void *context, const AscSlice *slice);
+
 typedef enum { ASC_DEFAULT, ASC_ON, ASC_OFF } AscSwitch;
 
 typedef struct {
@@ -62,14 +91,12 @@ typedef struct {
     uint64_t jitter_seed; /* if not 0, randomise latencies; only the cycles may change */
     bool no_timing;
     uint64_t max_instructions; /* for each core; 0 for the default */
+    bool no_values;            /* compute only what an address or a branch depends on */
+    AscObserver *observer;     /* may be NULL */
+    void *observer_context;
 } AscOptions;
 
 typedef enum { ASC_NOTE, ASC_WARNING, ASC_ERROR } AscSeverity;
-
-typedef struct {
-    const char *file, *function, *text;
-    uint32_t line, column;
-} AscFrame;
 
 /* A place that has a part in a finding. Strings are "" where they do not apply. */
 typedef struct {
@@ -78,6 +105,7 @@ typedef struct {
     const char *core, *pipe;
     const char *access; /* read, write, set, wait, barrier */
     const char *remark; /* what happens here, such as "MTE2 writes UB 0x0000..0x0fff" */
+    uint64_t slice;     /* where it is on the timeline when first seen, or 0 */
 } AscSite;
 
 /* One mistake, however often it was seen. */

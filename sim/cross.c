@@ -58,7 +58,7 @@ static void check_overflow(Core *receiver, const Counter *counter, const Signal 
 static void complete_round(Core *sender, const Order *order)
 {
     Launch *launch = sender->launch;
-    Signal round = {NULL, 0, {sender->id, order->pc}, order->pipe};
+    Signal round = {NULL, 0, order_place(sender, order), order->pipe};
     launch_each_core (core, launch) {
         if (!takes_part(core, sender, order->mode))
             continue;
@@ -88,8 +88,7 @@ void cross_send(Core *core, const Order *order)
     Clock clock = pipe_publish(core, order->pipe, order->seq);
     Signal signal = {clock_export(launch->pool, &clock, core->id),
                      timer_drained(&core->timer, order->pipe, order->time),
-                     {core->id, order->pc},
-                     order->pipe};
+                     order_place(core, order), order->pipe};
     clock_drop(&clock);
     launch->tick++;
     launch->signalled[core->id / BLOCK_CORES] |= order->mode == 0;

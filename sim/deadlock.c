@@ -214,11 +214,11 @@ static void add_waiter(Finding *f, const Chain *chain, size_t i)
     const Order *set = order->kind == ORDER_WAIT && next.pipe == order->from
                            ? find_queued(w.core, order->from, ORDER_SET, order)
                            : NULL;
-    Place place = {w.core->id, order->pc};
+    Place place = order_place(w.core, order);
     const char *why = "";
     if (set)
         why = format(f->launch->pool, ", whose set (%s) is queued behind the next wait",
-                     place_name(f->launch, (Place){w.core->id, set->pc}, place));
+                     place_name(f->launch, order_place(w.core, set), place));
     else if (is_barrier(order))
         why = ", and dispatches nothing more";
     finding_site(f, place, w.pipe, is_barrier(order) ? "barrier" : "wait", "%s%s waits for %s%s",
@@ -260,15 +260,15 @@ static const Flag *near_miss(const Core *core, const Order *wait)
 
 static void advise_flag(Finding *f, Core *core, const Order *wait)
 {
-    Place place = {core->id, wait->pc};
+    Place place = order_place(core, wait);
     const Flag *miss = near_miss(core, wait);
     if (miss) {
-        finding_site(f, (Place){core->id, miss->set_pc}, wait->from, "set",
+        finding_site(f, (Place){core->id, miss->set_pc, 0}, wait->from, "set",
                      "sets %s, which nobody waits for", flag_name(core, miss));
         finding_advise(f, "make the set and the wait name the same pipes and the same id");
         return;
     }
-    for (Place set = {core->id, 0}; set.pc < core->program->length; set.pc++) {
+    for (Place set = {core->id, 0, 0}; set.pc < core->program->length; set.pc++) {
         const Insn *insn = place_insn(f->launch, set);
         if (insn->op == OP_set_flag && may_be(insn->args[0], wait->from) &&
             may_be(insn->args[1], wait->to) && may_be(insn->args[2], wait->id) &&
@@ -288,7 +288,7 @@ static void advise_unit_flag(Finding *f, Waiter w)
                           "than it filled");
         return;
     }
-    finding_site(f, (Place){w.core->id, w.core->unit_flag_pc}, PIPE_M, "write",
+    finding_site(f, (Place){w.core->id, w.core->unit_flag_pc, 0}, PIPE_M, "write",
                  "the last mad to mark blocks full");
     finding_advise(f, "drain those blocks with a fixpipe of unit flag 3, or give every mad but the "
                       "last unit flag 2");
@@ -336,7 +336,7 @@ static void advise_cross(Finding *f, const Core *core, const Order *wait)
         return;
     }
     detail_absent(f, core, by, wait->id);
-    Place set = {core->id / BLOCK_CORES * BLOCK_CORES + (by.kind == CORE_AIV), by.pc};
+    Place set = {core->id / BLOCK_CORES * BLOCK_CORES + (by.kind == CORE_AIV), by.pc, 0};
     finding_between(f, set, (Pipe)MIN(place_insn(launch, set)->args[0].value, PIPE_ALL), "set",
                     "the set that it waits for");
     if (by.mode == 0 && launch->blocks > launch->capacity)
@@ -352,7 +352,7 @@ static void report(Launch *launch, const Chain *chain)
 {
     Waiter w = chain->at[0];
     const Order *order = blocked_on(w);
-    Place place = {w.core->id, order->pc};
+    Place place = order_place(w.core, order);
     Finding *f = finding_open(launch, RULE_DEADLOCK, ASC_ERROR, place, place, 0);
     if (!f)
         return;

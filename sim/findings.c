@@ -84,8 +84,15 @@ static AscSite site_at(const Launch *launch, Pool *pool, Place place, Pipe pipe)
             vec_push(pool, &frames,
                      (AscFrame){pool_string(pool, loc->file), pool_string(pool, loc->function),
                                 pool_string(pool, loc->text), loc->line, loc->column});
-    return (AscSite){frames.at,       frames.len, pool_string(pool, core_name(launch, place.core)),
-                     pipe_name(pipe), "",         ""};
+    bool scalar = ops[place_insn(launch, place)->op].group < GROUP_SYNC;
+    uint64_t slice = place.seq ? slice_id(place.core, place.seq, scalar) : 0;
+    return (AscSite){frames.at,
+                     frames.len,
+                     pool_string(pool, core_name(launch, place.core)),
+                     pipe_name(pipe),
+                     "",
+                     "",
+                     slice};
 }
 
 static void add_site(Finding *finding, Sites *sites, Place place, Pipe pipe, const char *access,
@@ -176,7 +183,7 @@ static Sites unexecuted_sync(const Launch *launch, Pool *pool)
     for (int listing = 0; listing < 2; listing++) {
         for (CoreKind kind = 0; kind < CORE_KINDS; kind++) {
             const Program *program = &launch->programs[kind];
-            for (Place at = {kind == CORE_AIV, 0}; at.pc < program->length; at.pc++) {
+            for (Place at = {kind == CORE_AIV, 0, 0}; at.pc < program->length; at.pc++) {
                 const Loc *loc = place_loc(launch, at);
                 bool is_sync = ops[program->insns[at.pc].op].group == GROUP_SYNC;
                 if (!loc || !loc->line || !(listing ? is_sync : program->steps[at.pc].reached))

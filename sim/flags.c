@@ -23,7 +23,7 @@ const char *flag_name(const Core *core, const Flag *flag)
 
 static void report_set_twice(Core *core, const Flag *flag, const Order *order)
 {
-    Place first = {core->id, flag->set_pc}, second = {core->id, order->pc};
+    Place first = {core->id, flag->set_pc, 0}, second = order_place(core, order);
     Finding *f = finding_open(core->launch, RULE_FLAG_SET_TWICE, ASC_ERROR, second, first,
                               order->from * PIPE_COUNT + order->to);
     if (!f)
@@ -105,7 +105,7 @@ void flags_check_drain(Core *core, const Order *drain)
         const Flag *flag = *used;
         if (flag->sets < flag->waits + 2)
             continue;
-        Place set = {core->id, flag->set_pc}, barrier = {core->id, drain->pc};
+        Place set = {core->id, flag->set_pc, 0}, barrier = order_place(core, drain);
         Finding *f = finding_open(core->launch, RULE_DEADLOCK, ASC_ERROR, barrier, set, 0);
         core->launch->ending = ASC_HUNG;
         if (!f)
@@ -126,7 +126,7 @@ void flags_check_end(Core *core)
         const Flag *flag = *used;
         if (flag->sets <= flag->waits)
             continue;
-        Place set = {core->id, flag->set_pc};
+        Place set = {core->id, flag->set_pc, 0};
         Finding *f = finding_open(core->launch, RULE_FLAG_LEFT_SET, ASC_ERROR, set, set, 0);
         if (!f)
             continue;

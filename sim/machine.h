@@ -29,6 +29,8 @@ static inline CoreKind id_kind(uint32_t core)
 
 typedef struct {
     uint32_t core, pc;
+    uint32_t seq; /* of the order that it dispatched or that follows it; 0 if no one execution is
+                     meant */
 } Place;
 
 /* A GM region that this launch has met. */
@@ -248,7 +250,18 @@ static inline const Insn *place_insn(const Launch *launch, Place place)
 
 static inline Place here(const Core *core)
 {
-    return (Place){core->id, core->pc};
+    return (Place){core->id, core->pc, 0};
+}
+
+static inline Place order_place(const Core *core, const Order *order)
+{
+    return (Place){core->id, order->pc, order->seq};
+}
+
+/* The id on the timeline of an order, or of the scalar instructions just before it. */
+static inline uint64_t slice_id(uint32_t core, uint32_t seq, bool scalar)
+{
+    return ((uint64_t)core << 32 | seq) << 1 | scalar;
 }
 
 /* Operand i of the instruction that the scalar unit is at. */

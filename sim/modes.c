@@ -36,7 +36,7 @@ void modes_enter(Core *core)
 
 static void report_left_on(Core *core, uint32_t pc, const char *mode, const char *advice)
 {
-    Place place = {core->id, pc};
+    Place place = {core->id, pc, 0};
     Finding *f = finding_open(core->launch, RULE_MODE_LEAK, ASC_WARNING, place, place, 0);
     if (!f)
         return;

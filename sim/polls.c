@@ -364,7 +364,7 @@ static void resume(Core *core)
 
 static void advance(Core *core, View *view)
 {
-    Place place = {core->id, view->pc};
+    Place place = {core->id, view->pc, 0};
     Finding *f = core->poller->loop->counts
                      ? finding_open(core->launch, RULE_ONE_OUTCOME, ASC_NOTE, place, place, 0)
                      : NULL;
@@ -461,7 +461,7 @@ void polls_report_endless(Core *core)
 {
     Launch *launch = core->launch;
     const View *view = core->poller->trip.at[0];
-    Place place = {core->id, view->pc};
+    Place place = {core->id, view->pc, 0};
     Finding *f = finding_open(launch, RULE_DEADLOCK, ASC_ERROR, place, place, 0);
     if (!f)
         return;

@@ -109,7 +109,7 @@ static void add_between(Finding *f, const Core *core, const Record *first, const
     uint64_t oldest = core->recent_count - MIN(core->recent_count, RECENT_SYNCS);
     for (uint64_t i = oldest; i < core->recent_count && f->between.len < MAX_BETWEEN; i++) {
         const Order *sync = &core->recent[i % RECENT_SYNCS];
-        Place place = {core->id, sync->pc};
+        Place place = order_place(core, sync);
         if (sync->seq < first->seq || sync->seq >= second->seq ||
             has_line(&f->between, place_loc(f->launch, place)))
             continue;
@@ -277,7 +277,7 @@ void report_cache(Launch *launch, const Conflict *c)
         finding_say(f, "%s may read an old value of %s from its data cache",
                     core_name(launch, second.core), name);
         add_access(f, c, &c->earlier, "");
-        finding_between(f, (Place){second.core, c->fill_pc}, PIPE_S, "read",
+        finding_between(f, (Place){second.core, c->fill_pc, 0}, PIPE_S, "read",
                         "may have cached the line before that write");
         finding_advise(f, "before %s and after the sync that precedes it, %s",
                        place_name(launch, second, second), dcci);

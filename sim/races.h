@@ -37,7 +37,7 @@ static inline bool record_is_scalar(const Record *record)
 
 static inline Place record_place(const Record *record)
 {
-    return (Place){record->core, record->pc};
+    return (Place){record->core, record->pc, record->seq};
 }
 
 typedef enum {

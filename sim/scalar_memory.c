@@ -292,7 +292,7 @@ void scalar_dcci(Core *core)
 static void report_lost(Core *core, const Line *line)
 {
     Launch *launch = core->launch;
-    Place store = {core->id, line->store_pc};
+    Place store = {core->id, line->store_pc, 0};
     Finding *f = finding_open(launch, RULE_STALE_CACHE, ASC_ERROR, store, store, 0);
     if (!f)
         return;

@@ -34,7 +34,7 @@ static uint32_t origin_of_span(Core *core, uint32_t pc, const Span *span, Region
     for (size_t i = past.len; i-- > 0;)
         if (past.at[i].origin && past.at[i].kind != RECORD_CLOBBERED)
             return past.at[i].origin;
-    return origin_number(core->launch, (Origin){{core->id, pc}, span->memory, gm, handle, gap});
+    return origin_number(core->launch, (Origin){{core->id, pc, 0}, span->memory, gm, handle, gap});
 }
 
 static bool is_input(const Work *work, const Span *span)

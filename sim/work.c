@@ -80,7 +80,7 @@ static uint32_t handle_of(const Work *work, const Span *span)
 static void report_misaligned(Core *core, const Order *order, const Work *work, const Span *span)
 {
     Launch *launch = core->launch;
-    Place place = {core->id, order->pc};
+    Place place = order_place(core, order);
     Finding *f = finding_open(launch, RULE_MISALIGNED, ASC_ERROR, place, place, span->operand);
     if (!f)
         return;
@@ -101,7 +101,7 @@ static void report_misaligned(Core *core, const Order *order, const Work *work, 
 /* Drops the spans that cannot be carried out. Returns whether the effect can be. */
 static bool check_spans(Core *core, const Order *order, const Work *work, Footprint *footprint)
 {
-    Place place = {core->id, order->pc};
+    Place place = order_place(core, order);
     size_t kept = 0;
     for (size_t i = 0; i < footprint->spans.len; i++) {
         const Span *span = &footprint->spans.at[i];

@@ -8,15 +8,24 @@
 #include "traces/policy.h"
 
 /* Who takes an option. A session's options hold for each launch, wherever it is made. */
-enum { FOR_RUN = 1, FOR_BUILD = 2, FOR_DIS = 4, FOR_TEST = 8, FOR_MANUAL = 16, FOR_SESSION = 32 };
+enum {
+    FOR_RUN = 1,
+    FOR_BUILD = 2,
+    FOR_DIS = 4,
+    FOR_TEST = 8,
+    FOR_MANUAL = 16,
+    FOR_SESSION = 32,
+    FOR_VIEW = 64
+};
 
 typedef struct {
     Strings files, program_args;
     const char *output, *chip, *kernel, *save, *journal;
     const char *json, *sarif, *junit;
+    const char *trace, *trace_cores, *trace_time, *csv, *screenshot;
     Strings defines, include_dirs, libraries, args, outs, expects;
-    uint64_t blocks, seed, threads, jobs;
-    bool has_seed, quiet, help;
+    uint64_t blocks, seed, threads, jobs, max_cycles;
+    bool has_seed, quiet, help, timeline;
     double rtol, atol, timeout; /* negative if not given */
     uint64_t shard, shards;
     AscOptions launch;

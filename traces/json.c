@@ -128,7 +128,8 @@ static const AscSite *sites_from_json(Pool *pool, const json_t *array, size_t *c
                              json_member_text(pool, object, "core"),
                              json_member_text(pool, object, "pipe"),
                              json_member_text(pool, object, "access"),
-                             json_member_text(pool, object, "remark")};
+                             json_member_text(pool, object, "remark"),
+                             0};
     }
     return sites;
 }

@@ -42,7 +42,7 @@ typedef struct {
 
 /* Runs a program, or the ascsim that was built along with the test. */
 #define RUN(...) run_program((const char *const[]){__VA_ARGS__, NULL})
-#define ASCSIM(...) RUN(BUILD_DIR "/ascsim", __VA_ARGS__)
+#define ASCSIM(...) RUN((BUILD_DIR "/ascsim"), __VA_ARGS__)
 Run run_program(const char *const *argv);
 
 #define assert_status(run, expected)                                                       \

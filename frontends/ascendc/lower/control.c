@@ -227,6 +227,15 @@ static void translate_instruction(Translator *t, LLVMValueRef ir)
     } // clang-format on
 }
 
+/* tensor(i) returns a reference: the access is in the user's code, but its address is the API's. */
+static bool through_tensor_reference(Translator *t, LLVMValueRef ir)
+{
+    if (!LLVMIsALoadInst(ir) && !LLVMIsAStoreInst(ir))
+        return false;
+    LLVMValueRef address = LLVMGetOperand(ir, LLVMIsAStoreInst(ir) ? 1 : 0);
+    return LLVMIsAInstruction(address) && place_of_instruction(t->places, address).tensor_api;
+}
+
 /* An instruction that has lost its line takes the one before it, or at first the one after. */
 static void translate_block(Translator *t, LLVMBasicBlockRef block)
 {
@@ -239,7 +248,8 @@ static void translate_block(Translator *t, LLVMBasicBlockRef block)
     each_instruction (ir, block) {
         Place place = LLVMIsAPHINode(ir) ? (Place){0} : place_of_instruction(t->places, ir);
         t->loc = place.loc ? place.loc : t->loc;
-        t->flags = place.tensor_api && t->function == t->functions.at[0] ? INSN_TENSOR_API : 0;
+        bool tensor_api = place.tensor_api || through_tensor_reference(t, ir);
+        t->flags = tensor_api && t->function == t->functions.at[0] ? INSN_TENSOR_API : 0;
         translate_instruction(t, ir);
     }
 }
