@@ -18,7 +18,7 @@ LINK = $(CC) $(SANITIZE) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 
-LIBRARY = $(call objects,base/*.c isa/*.c memory/*.c pipes/*.c sim/*.c traces/*.c \
+LIBRARY = $(call objects,base/*.c isa/*.c memory/*.c pipes/*.c sim/*.c sim/*/*.c traces/*.c \
 	frontends/ascendc/*.c)
 TOOLS = $(call objects,tools/*.c)
 TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*_test.c))
@@ -44,7 +44,7 @@ $(BUILD)/lib/libtest.a: $(call objects,tests/support/*.c)
 $(BUILD)/ascsim: $(call objects,tools/command/*.c) $(TOOLS) $(BUILD)/lib/libascsim.a
 	$(LINK)
 
--include frontends/ascendc/build.mk tests/model/build.mk
+include frontends/ascendc/build.mk $(wildcard tools/*/build.mk tests/*/build.mk)
 
 $(BUILD)/obj/tests/%.o: ALL_CFLAGS += -DBUILD_DIR='"$(BUILD)"'
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/lib/libtest.a $(BUILD)/lib/libascsim.a
@@ -67,7 +67,7 @@ demo:
 	$(BUILD)/ascsim run $(BUILD)/racy.bin; test $$? = 1
 
 test:
-	@$(NEED) core ascendc test
+	@$(NEED) core ascendc view test
 	@$(AGAIN) -s -O check
 	@$(AGAIN) -s -O check BUILD=$(BUILD)/sanitized \
 		SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all'
@@ -101,7 +101,7 @@ format:
 	clang-format-19 -i $(FORMATTED)
 
 lint:
-	@$(NEED) core ascendc test bench lint
+	@$(NEED) core ascendc view test bench lint
 	@clang-format-19 --dry-run -Werror $(FORMATTED)
 	shellcheck .ci/run tools/scripts/need
 	flake8 --max-line-length 100 $(SOURCE_DIRS)

@@ -25,6 +25,7 @@
     X(SCALAR_FAULT, "scalar-fault")             \
     X(ASSERTION, "assertion")                   \
     X(OUTPUT_MISMATCH, "output-mismatch")       \
+    X(TOO_SLOW, "too-slow")                     \
     X(ONE_OUTCOME, "one-outcome")               \
     X(BOUNDS_UNCHECKED, "bounds-unchecked")
 
