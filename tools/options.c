@@ -175,6 +175,8 @@ static const Option table[] = {
     {"--shuffle", "SEED", LAUNCHING, set_shuffle, 0, "apply effects in a random order that the sync allows"},
     {"--jitter", "SEED", LAUNCHING, set_positive, AT(launch.jitter_seed), "randomise latencies; only the cycles change"},
     {"--no-timing", NULL, LAUNCHING, set_true, AT(launch.no_timing), "skip the timing model"},
+    {"--no-values", NULL, LAUNCHING, set_true, AT(launch.no_values), "compute only what an address or a branch depends on"},
+    {"--max-cycles", "N", LAUNCHING, set_positive, AT(max_cycles), "a launch that takes more cycles is an error"},
     {"--max-instructions", "N", LAUNCHING, set_positive, AT(launch.max_instructions), "give up on a core after this many"},
     {"--threads", "N", FOR_RUN, set_positive, AT(threads), "use at most N host threads; a launch now uses one"},
     {"--device", "sim", FOR_RUN, set_device, 0, "where to run"},
@@ -182,6 +184,13 @@ static const Option table[] = {
     {"--json", "FILE", FOR_RUN | FOR_TEST, set_string, AT(json), "write a JSON report; - is standard output"},
     {"--sarif", "FILE", FOR_RUN | FOR_TEST, set_string, AT(sarif), "write a SARIF report, for code scanning"},
     {"--junit", "FILE", FOR_RUN | FOR_TEST, set_string, AT(junit), "write a JUnit report"},
+    {"--trace", "FILE", FOR_RUN, set_string, AT(trace), "write the timeline as Chrome trace JSON (.json, .json.gz),\n"
+        "or as a picture (.svg)"},
+    {"--timeline", NULL, FOR_RUN, set_true, AT(timeline), "draw the timeline in the terminal"},
+    {"--trace-cores", "LIST", FOR_RUN, set_string, AT(trace_cores), "keep only these cores on the timeline, such as aic0,aiv0-3"},
+    {"--trace-time", "FROM:TO", FOR_RUN, set_string, AT(trace_time), "keep only these cycles, or microseconds as in 2us:5us"},
+    {"--csv", "FILE", FOR_RUN, set_string, AT(csv), "write each core's busy times, as the profiler's PipeUtilization"},
+    {"--screenshot", "FILE", FOR_VIEW, set_string, AT(screenshot), "write a PNG and open no window"},
     {"--werror", NULL, LAUNCHING, set_true, AT(policy.werror), "treat warnings as errors"},
     {"--severity", "RULE=LEVEL", LAUNCHING, set_severity, 0, "error, warning, note or off"},
     {"--suppress", "FILE", LAUNCHING, set_suppress, 0, "read suppressions: RULE FILE[:LINE] REASON on each line"},
@@ -189,7 +198,7 @@ static const Option table[] = {
     {"--jobs", "N", FOR_TEST, set_positive, AT(jobs), "cases to run at once; one for each processor by default"},
     {"--shard", "I/N", FOR_TEST, set_shard, 0, "run only every Nth case, starting with case I"},
     {"--timeout", "SECONDS", FOR_TEST, set_amount, AT(timeout), "for each case that sets none; 300 by default"},
-    {"--help", NULL, COMPILING | FOR_TEST | FOR_MANUAL, set_true, AT(help), "print this"},
+    {"--help", NULL, COMPILING | FOR_TEST | FOR_VIEW | FOR_MANUAL, set_true, AT(help), "print this"},
     {"--journal", "FILE", FOR_SESSION, set_string, AT(journal), NULL},
 };
 // clang-format on
@@ -221,6 +230,27 @@ static void forward(const Setting *s)
     strings_add(s->pool, &s->options->forwarded, s->option->name, value);
 }
 
+static void reject_conflicts(const Options *o)
+{
+    const char *needs_values = o->outs.len ? "--out" : o->expects.len ? "--expect" : NULL;
+    if (o->launch.no_values && needs_values)
+        fail(ASC_BAD_INPUT, "%s needs the values that --no-values skips", needs_values);
+    const struct {
+        const char *name;
+        bool given;
+    } timed[] = {
+        {"--trace", o->trace},
+        {"--timeline", o->timeline},
+        {"--trace-cores", o->trace_cores},
+        {"--trace-time", o->trace_time},
+        {"--csv", o->csv},
+        {"--max-cycles", o->max_cycles},
+    };
+    for (size_t i = 0; i < COUNT_OF(timed); i++)
+        if (o->launch.no_timing && timed[i].given)
+            fail(ASC_BAD_INPUT, "%s needs the cycles that --no-timing skips", timed[i].name);
+}
+
 Options *options_parse(Pool *pool, const Strings *words, unsigned taker, const char *command)
 {
     Options *options = NEW(pool, Options);
@@ -246,6 +276,7 @@ Options *options_parse(Pool *pool, const Strings *words, unsigned taker, const c
         if (s.option->takers & FOR_SESSION)
             forward(&s);
     }
+    reject_conflicts(options);
     return options;
 }
 
