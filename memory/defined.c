@@ -31,6 +31,18 @@ static bool bit(const uint64_t *bits, uint64_t i)
     return bits[i / 64] >> i % 64 & 1;
 }
 
+void defined_copy(Defined *to, const Defined *from)
+{
+    to->all = from->all;
+    if (from->all)
+        return;
+    memcpy(to->whole, from->whole, summary_words(from->size) * sizeof(uint64_t));
+    memcpy(to->mixed, from->mixed, summary_words(from->size) * sizeof(uint64_t));
+    for (uint64_t block = 0; block * BLOCK < from->size; block++)
+        if (bit(from->mixed, block))
+            memcpy(to->shadow + block * BLOCK, from->shadow + block * BLOCK, BLOCK);
+}
+
 static void put_bit(uint64_t *bits, uint64_t i, bool value)
 {
     bits[i / 64] = (bits[i / 64] & ~((uint64_t)1 << i % 64)) | (uint64_t)value << i % 64;

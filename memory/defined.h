@@ -17,6 +17,7 @@ typedef struct {
 /* Everything starts undefined. */
 void defined_init(Defined *defined, Pool *pool, uint64_t size);
 void defined_forget(Defined *defined);
+void defined_copy(Defined *to, const Defined *from); /* of the same size */
 
 bool defined_all(const Defined *defined, const Span *span);
 void defined_set(Defined *defined, const Span *span);

@@ -14,6 +14,7 @@ typedef struct {
     Defined defined;
     DType type; /* with the shape, if it was made as a tensor */
     Shape shape;
+    bool lacks_values; /* a launch skipped what it would have written here */
     /* Memory of no stated size is made up as it is reached. */
     bool unbounded;
     uint64_t filled, seed;

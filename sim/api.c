@@ -134,6 +134,7 @@ void *asc_map_write(AscDevice *device, uint64_t address, uint64_t size)
         Region *region = gm_region(&device->gm, address);
         Span span = span_of(MEM_GM, ACCESS_WRITE, (uint64_t)flat_offset(address), size);
         region->defined.all |= size == region->size;
+        region->lacks_values &= size < region->size;
         defined_set(&region->defined, &span);
     }
     return bytes;

@@ -126,6 +126,10 @@ Core *core_start(Launch *launch, uint32_t id, double time)
     core->state = CORE_RUNNING;
     core->faulted = false;
     pass_arguments(core);
+    if (kind == CORE_AIV) { /* a 32-bit compare fills only the lower half, and both are stored */
+        Span upper_half = span_of(MEM_SPR, ACCESS_WRITE, SPR_CMPMASK + 8, 8);
+        defined_set(&core->defined[MEM_SPR], &upper_half);
+    }
     modes_enter(core);
     timer_start(&core->timer, time);
     if (launch->polls)

@@ -16,17 +16,16 @@ Findings *findings_new(Launch *launch, Pool *result_pool)
     return findings;
 }
 
+static uint64_t pc_key(Place place)
+{
+    return 2 * (uint64_t)place.pc + id_kind(place.core);
+}
+
 /* Stands for the user's line; an instruction with none stands for itself. */
 static uint64_t line_key(const Launch *launch, Place place)
 {
     const Loc *loc = place_loc(launch, place);
-    uint64_t key = loc && loc->line ? mix64((uintptr_t)loc->file) + loc->line : place.pc;
-    return 2 * key + id_kind(place.core);
-}
-
-static uint64_t pc_key(Place place)
-{
-    return 2 * (uint64_t)place.pc + id_kind(place.core);
+    return loc && loc->line ? mix64((uintptr_t)loc->file) + loc->line : pc_key(place);
 }
 
 static void count(Finding *finding, uint32_t core)

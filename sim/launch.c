@@ -7,6 +7,7 @@
 #include "sim/shuffle.h"
 #include "sim/storage.h"
 #include "sim/undefined.h"
+#include "sim/values.h"
 
 #include <inttypes.h>
 
@@ -190,21 +191,15 @@ static void conclude(Launch *launch, Pool *pool, AscResult *result)
         timing_report(&launch->timing, result);
 }
 
-AscResult *device_launch(Pool *pool, AscDevice *device, const Kernel *kernel, uint32_t blocks,
-                         const void *const *args, const AscOptions *options)
+/* NULL if it needed a value that it had skipped. */
+static AscResult *attempt(Pool *pool, Launch launch)
 {
-    check_launch(device, kernel, blocks);
-    Launch launch = {.pool = pool_new(pool),
-                     .device = device,
-                     .kernel = kernel,
-                     .options = *options,
-                     .blocks = blocks,
-                     .args = args};
+    launch.pool = pool_new(pool);
     prepare(&launch, pool);
     AscResult *result = NEW(pool, AscResult);
-    *result = (AscResult){.kernel = pool_string(pool, kernel->name),
-                          .chip = device->chip->name,
-                          .blocks = blocks,
+    *result = (AscResult){.kernel = pool_string(pool, launch.kernel->name),
+                          .chip = launch.device->chip->name,
+                          .blocks = launch.blocks,
                           .reason = ""};
 
     AscError error;
@@ -212,7 +207,36 @@ AscResult *device_launch(Pool *pool, AscDevice *device, const Kernel *kernel, ui
         launch.ending = ASC_INCOMPLETE;
         result->reason = pool_string(pool, error.message);
     }
-    conclude(&launch, pool, result);
+    if (launch.values && values_were_missing(launch.values))
+        result = NULL;
+    else
+        conclude(&launch, pool, result);
     pool_free(launch.pool);
     return result;
+}
+
+static AscResult *launch_without_values(Pool *pool, Launch launch)
+{
+    Pool *scope = pool_new(pool);
+    launch.values = values_new(scope, launch.device, launch.kernel);
+    Launch unobserved = launch; /* an observer must see one attempt only */
+    unobserved.options.observer = NULL;
+    AscResult *result;
+    while (!(result = attempt(pool, unobserved)))
+        values_undo(launch.values);
+    for (bool observed = !launch.options.observer; !observed; observed = result) {
+        values_undo(launch.values);
+        result = attempt(pool, launch);
+    }
+    pool_free(scope);
+    return result;
+}
+
+AscResult *device_launch(Pool *pool, AscDevice *device, const Kernel *kernel, uint32_t blocks,
+                         const void *const *args, const AscOptions *options)
+{
+    check_launch(device, kernel, blocks);
+    Launch launch = {
+        .device = device, .kernel = kernel, .options = *options, .blocks = blocks, .args = args};
+    return options->no_values ? launch_without_values(pool, launch) : attempt(pool, launch);
 }

@@ -236,6 +236,7 @@ struct Launch {
 
     struct Findings *findings;
     struct Races *races;
+    struct Values *values;   /* NULL unless values are being skipped */
     struct Polls *polls;     /* NULL if the kernel has no poll loop */
     struct Shuffle *shuffle; /* NULL unless asked for */
     Timing timing;

@@ -2,7 +2,7 @@
  *
  * Such a loop reads the same address on every trip, directly or through a copy to UB, and its exit
  * depends on what it read. A loop that walks through memory, adds up what it reads, compares it
- * with a trip counter, or sends results out, is doing work and not waiting. */
+ * with a trip counter, or sends results to a new place each trip, is doing work and not waiting. */
 #include "base/map.h"
 #include "sim/flow.h"
 
@@ -60,10 +60,15 @@ static bool is_branch(const Insn *insn)
     return ops[insn->op].form->id == FORM_ID_Branch;
 }
 
+static bool copies_out(const Insn *insn)
+{
+    return insn->op == OP_copy_ubuf_to_gm || insn->op == OP_copy_ubuf_to_gm_align;
+}
+
 static bool does_work(const Insn *insn)
 {
     if (ops[insn->op].group == GROUP_PIPE)
-        return !copies_in(insn) && ops[insn->op].pipe != PIPE_V;
+        return !copies_in(insn) && !copies_out(insn) && ops[insn->op].pipe != PIPE_V;
     return insn->op == OP_ffts_cross_core_sync || insn->op == OP_wait_flag_dev ||
            insn->op == OP_call;
 }
@@ -283,7 +288,8 @@ static void mark_lead_in(const Loop *loop, const Insn *read)
     for (size_t i = 0; i < queue.len && i < LONGEST_LEAD_IN; i++) {
         vec_each (pc, &loop->predecessors[queue.at[i]]) {
             const Insn *insn = &loop->program->insns[*pc];
-            if (loop->member_at[*pc] >= 0 || does_work(insn) || insn->op == OP_st_dev)
+            if (loop->member_at[*pc] >= 0 || does_work(insn) || insn->op == OP_st_dev ||
+                copies_out(insn))
                 continue;
             if (insn->op == OP_ld_ub && copies_in(read))
                 vec_push(loop->pool, &loads, *pc);
@@ -310,7 +316,8 @@ static void mark(const Loop *loop, Pool *pool)
         poll.counts |= member->exits && member_depends(loop, member) & FROM_COUNTER;
         poll.computes |= ops[op].pipe == PIPE_V;
         poll.invalidates |= op == OP_dcci;
-        stores |= ops[op].form->id == FORM_ID_Store && !is_private(member->insn);
+        stores |= (ops[op].form->id == FORM_ID_Store && !is_private(member->insn)) ||
+                  copies_out(member->insn);
         Step *step = &program->steps[member->pc];
         if (is_poll_read(loop, member))
             mark_lead_in(loop, member->insn);
@@ -334,7 +341,8 @@ static bool waits(Loop *loop)
     trace_dependences(loop);
     bool polls = false;
     vec_each (member, &loop->members) {
-        if (mixes_with_counter(loop, member))
+        bool sends_results = copies_out(member->insn) && operand_depends(loop, member, 0);
+        if (sends_results || mixes_with_counter(loop, member))
             return false;
         polls |= is_poll_read(loop, member);
     }

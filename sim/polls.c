@@ -337,11 +337,23 @@ void polls_loaded_copy(Core *core, const Span *span)
     }
 }
 
+/* A write that leaves the bytes as they were cannot end a loop that they did not end. */
+static bool changes(const View *view, size_t i)
+{
+    const Version *version = &view->watch->at[i];
+    const uint8_t *after =
+        i + 1 < view->watch->len ? version[1].before : view->gm->region->bytes + view->offset;
+    for (uint32_t bytes = version->bytes & view->bytes; bytes; bytes &= bytes - 1)
+        if (after[__builtin_ctz(bytes)] != version->before[__builtin_ctz(bytes)])
+            return true;
+    return false;
+}
+
 /* How many versions the view would have seen after one step forward; 0 if it cannot take one. */
 static size_t next_version(const View *view)
 {
     for (size_t i = view->seen; i < view->watch->len && !view->frozen; i++)
-        if (view->watch->at[i].bytes & view->bytes)
+        if (changes(view, i))
             return view->watch->at[i].hidden ? 0 : i + 1;
     return 0;
 }

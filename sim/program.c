@@ -62,8 +62,9 @@ void program_prepare(Program *program, Pool *pool, const Code *code)
         step->quick = quick_for(insn);
         step->unused_bits = (64 - dtypes[insn->type].bits) % 64;
         step->unused_source_bits = (64 - dtypes[insn->from].bits) % 64;
-        if (step->quick == QUICK_MOV)
-            step->unused_bits = MAX(step->unused_bits, step->unused_source_bits);
+        step->mask = UINT64_MAX >> (step->quick == QUICK_MOV
+                                        ? MAX(step->unused_bits, step->unused_source_bits)
+                                        : step->unused_bits);
         for (unsigned i = 0; i < ops[insn->op].form->count; i++)
             step->slot[i] = slot_for(program, &slots, insn->args[i]);
     }

@@ -8,13 +8,13 @@
 
 /* The commonest scalar instructions, with their types resolved. All others are QUICK_NONE. */
 // clang-format off
-typedef enum {
-    QUICK_NONE, QUICK_MOV, QUICK_SEXT, QUICK_ADD, QUICK_SUB, QUICK_MUL, QUICK_AND, QUICK_OR,
-    QUICK_XOR, QUICK_SHL, QUICK_SHR, QUICK_SAR, QUICK_SEQ, QUICK_SNE, QUICK_SLT, QUICK_SLTU,
-    QUICK_SEL, QUICK_ALU, QUICK_JMP, QUICK_BEQ, QUICK_BNE, QUICK_BLT, QUICK_BLTU, QUICK_BLE,
-    QUICK_BLEU, QUICK_LD, QUICK_ST,
-} Quick;
+#define QUICKS(X) \
+    X(NONE) X(MOV) X(SEXT) X(ADD) X(SUB) X(MUL) X(AND) X(OR) X(XOR) X(SHL) X(SHR) X(SAR) X(SEQ) \
+    X(SNE) X(SLT) X(SLTU) X(SEL) X(ALU) X(JMP) X(BEQ) X(BNE) X(BLT) X(BLTU) X(BLE) X(BLEU) X(LD) X(ST)
 // clang-format on
+
+#define AS_QUICK(name) QUICK_##name,
+typedef enum { QUICKS(AS_QUICK) } Quick;
 
 typedef struct {
     uint8_t quick;
@@ -22,6 +22,7 @@ typedef struct {
     bool polls;                              /* reads a word that a poll loop waits on */
     bool reached;                            /* by any core; not kept for quick steps */
     uint32_t poll_loop;                      /* that it is part of, from 1 */
+    uint64_t mask;                           /* of the bits of the result */
     uint32_t slot[MAX_OPERANDS];             /* for a label or a string, its index */
 } Step;
 

@@ -4,6 +4,7 @@
 #include "sim/flow.h"
 #include "sim/polls.h"
 #include "sim/shuffle.h"
+#include "sim/values.h"
 
 enum { CLOBBER_AGE = 2, LONG_CHAIN_BYTES = 16 * 256, MAX_DEFERRED = 1 << 18 };
 
@@ -110,7 +111,10 @@ static bool hardware_orders(const Meeting *m, const Record *earlier)
         return false;
     if (earlier->lane != m->next.lane)
         return m->memory == MEM_L0C && earlier->flags & m->next.flags & HAS_UNIT_FLAG;
-    return m->memory == MEM_SPR || (m->memory == MEM_L0C && earlier->flags & IS_LARGE_MAD);
+    /* The vendor's Fixpipe loads the next table into FB straight after the copy that read the last.
+     */
+    return m->memory == MEM_SPR || (m->memory == MEM_L0C && earlier->flags & IS_LARGE_MAD) ||
+           (m->memory == MEM_FB && earlier->kind == RECORD_READ);
 }
 
 static void compare(Meeting *m, const Record *earlier)
@@ -233,6 +237,24 @@ static bool meet(Meeting *m, Record *old)
     return !(m->memory == MEM_L0C && old->flags & next->flags & HAS_UNIT_FLAG);
 }
 
+static void require_values(const Meeting *m)
+{
+    Launch *launch = m->by->core->launch;
+    const Record *next = &m->next;
+    bool reads =
+        next->kind == RECORD_READ || next->kind == RECORD_ATOMIC || next->flags & IS_UPDATE;
+    bool written = false;
+    if (!reads || next->flags & IS_SKIPPED)
+        return;
+    for (const Record *old = m->past.at; old < m->past.at + m->past.len; old++) {
+        if (writes(old) && old->flags & IS_SKIPPED)
+            values_require(launch->values, record_place(old));
+        written |= old->kind == RECORD_WRITE;
+    }
+    if (m->memory == MEM_GM && !written)
+        values_check_input(launch, m->by->gm, record_place(next));
+}
+
 static size_t transition(void *context, Records past, Range bytes, Record *out)
 {
     Meeting *m = context;
@@ -246,6 +268,8 @@ static size_t transition(void *context, Records past, Range bytes, Record *out)
         m->in_place |=
             old->kind == RECORD_READ && old->seq == m->next.seq && !record_is_scalar(old);
     }
+    if (m->by->core->launch->values)
+        require_values(m);
     size_t kept = 0;
     for (size_t i = 0; i < past.len; i++) {
         out[kept] = past.at[i];

@@ -28,6 +28,7 @@ enum {
     FOLLOWS_WRITE =
         1 << 9,         /* a read of, or a write over, an earlier write that it is ordered after */
     WAS_READ = 1 << 10, /* before it was clobbered */
+    IS_SKIPPED = 1 << 11, /* under --no-values, it neither needs nor gives values */
 };
 
 static inline bool record_is_scalar(const Record *record)

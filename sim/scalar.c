@@ -15,88 +15,6 @@
 
 enum { MAX_CALL_DEPTH = 1 << 16 };
 
-static uint64_t load_sized(const uint8_t *at, unsigned unused_bits)
-{
-    uint64_t word;
-    memcpy(&word, at, sizeof word); /* private memory has room past its end */
-    return word << unused_bits >> unused_bits;
-}
-
-static void store_sized(uint8_t *at, unsigned unused_bits, uint64_t value)
-{
-    uint64_t mask = UINT64_MAX >> unused_bits, word = (load_sized(at, 0) & ~mask) | (value & mask);
-    memcpy(at, &word, sizeof word);
-}
-
-/* Runs quick steps until it meets another kind or has run `count`. Returns how many it ran. */
-static uint64_t run_quick(Core *core, uint64_t count)
-{
-    const Step *steps = core->program->steps, *s = &steps[core->pc];
-    uint64_t *r = core->slots, left = count, offset;
-
-    // clang-format off
-#define R(i) r[s->slot[i]]
-#define HIGH(i) (R(i) << s->unused_bits) /* compares as the value does, signed or not */
-#define PUT(value) R(0) = (uint64_t)(value) << s->unused_bits >> s->unused_bits; s++; continue
-#define JUMP_IF(condition, i) s = (condition) ? &steps[s->slot[i]] : s + 1; continue
-#define PRIVATE_OFFSET (offset = R(1) + R(2) - flat_address(REGION_PRIVATE, 0))
-#define IS_PRIVATE (PRIVATE_OFFSET < core->private_size && offset + 8 - s->unused_bits / 8 <= core->private_size)
-    for (; left > 0; left--) {
-        switch ((Quick)s->quick) {
-        case QUICK_MOV:  PUT(R(1));
-        case QUICK_SEXT: PUT(sign_extend(R(1), 64U - s->unused_source_bits));
-        case QUICK_ADD:  PUT(R(1) + R(2));
-        case QUICK_SUB:  PUT(R(1) - R(2));
-        case QUICK_MUL:  PUT(R(1) * R(2));
-        case QUICK_AND:  PUT(R(1) & R(2));
-        case QUICK_OR:   PUT(R(1) | R(2));
-        case QUICK_XOR:  PUT(R(1) ^ R(2));
-        case QUICK_SHL:  PUT(R(1) << R(2) % 64);
-        case QUICK_SHR:  PUT(HIGH(1) >> s->unused_bits >> R(2) % 64);
-        case QUICK_SAR:  PUT((int64_t)HIGH(1) >> s->unused_bits >> R(2) % 64);
-        case QUICK_SEQ:  PUT(HIGH(1) == HIGH(2));
-        case QUICK_SNE:  PUT(HIGH(1) != HIGH(2));
-        case QUICK_SLT:  PUT((int64_t)HIGH(1) < (int64_t)HIGH(2));
-        case QUICK_SLTU: PUT(HIGH(1) < HIGH(2));
-        case QUICK_SEL:  PUT(R(1) ? R(2) : R(3));
-        case QUICK_JMP:  JUMP_IF(true, 0);
-        case QUICK_BEQ:  JUMP_IF(HIGH(0) == HIGH(1), 2);
-        case QUICK_BNE:  JUMP_IF(HIGH(0) != HIGH(1), 2);
-        case QUICK_BLT:  JUMP_IF((int64_t)HIGH(0) < (int64_t)HIGH(1), 2);
-        case QUICK_BLTU: JUMP_IF(HIGH(0) < HIGH(1), 2);
-        case QUICK_BLE:  JUMP_IF((int64_t)HIGH(0) <= (int64_t)HIGH(1), 2);
-        case QUICK_BLEU: JUMP_IF(HIGH(0) <= HIGH(1), 2);
-        case QUICK_LD:
-            if (!IS_PRIVATE)
-                break;
-            PUT(load_sized(core->private + offset, s->unused_bits));
-        case QUICK_ST:
-            if (!IS_PRIVATE)
-                break;
-            store_sized(core->private + offset, s->unused_bits, R(0));
-            s++;
-            continue;
-        case QUICK_ALU:
-            if (!alu_compute(&core->program->insns[s - steps], R(1), R(2), R(3), &R(0)))
-                break;
-            s++;
-            continue;
-        case QUICK_NONE:
-            break;
-        }
-        break;
-    }
-#undef R
-#undef HIGH
-#undef PUT
-#undef JUMP_IF
-#undef PRIVATE_OFFSET
-#undef IS_PRIVATE
-    // clang-format on
-    core->pc = (uint32_t)(s - steps);
-    return count - left;
-}
-
 static uint64_t *result_of(Core *core)
 {
     return &core->slots[core->program->steps[core->pc].slot[0]];
@@ -269,7 +187,7 @@ void scalar_run(Core *core, uint64_t count)
     double cycles = core->launch->family->rates.scalar_op;
     for (uint64_t end = core->executed + count; core->executed < end && core_can_step(core);) {
         bool is_quick = core->program->steps[core->pc].quick && !core->taints;
-        uint64_t ran = 1 + (is_quick ? run_quick(core, end - core->executed) : 0);
+        uint64_t ran = 1 + (is_quick ? scalar_run_quick(core, end - core->executed) : 0);
         core->executed += ran;
         timer_scalar(&core->timer, (double)ran * cycles);
         step(core);

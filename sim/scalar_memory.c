@@ -7,6 +7,7 @@
 #include "sim/shuffle.h"
 #include "sim/storage.h"
 #include "sim/undefined.h"
+#include "sim/values.h"
 #include "sim/wording.h"
 
 /* Where a load or a store goes. */
@@ -227,6 +228,8 @@ void scalar_store(Core *core)
         return;
     Record record = record_for(core, &t);
     record.origin = taint.bits ? taint.origin : 0;
+    if (t.gm && core->launch->values)
+        values_before_write(core->launch->values, t.gm->region, false);
     enter(core, &t, &record);
     undefined_store(core, &t.span, t.gm, taint);
     if (core->launch->shuffle && !(record.flags & IS_SIGNAL)) {

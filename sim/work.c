@@ -7,6 +7,7 @@
 #include "sim/shuffle.h"
 #include "sim/storage.h"
 #include "sim/undefined.h"
+#include "sim/values.h"
 #include "sim/wording.h"
 
 #include <inttypes.h>
@@ -164,7 +165,7 @@ static uint32_t task_flags(const Core *core, const Order *order, const Task *tas
 
 /* Returns the record of the last span, which is a write if the task has any. */
 static Record enter_accesses(Core *core, const Order *order, const Work *work, uint32_t origin,
-                             uint32_t gm_flags)
+                             uint32_t flags)
 {
     const Task *task = &work->task;
     PipeState *pipe = &core->pipes[order->pipe];
@@ -176,7 +177,7 @@ static Record enter_accesses(Core *core, const Order *order, const Work *work, u
                     .lane = order->pipe},
                    work->gm,
                    NULL};
-    uint32_t flags = task_flags(core, order, task);
+    flags |= task_flags(core, order, task);
     DType atomic_type = modes_atomic_type(&task->modes);
     vec_each (span, &core->launch->footprint.spans) {
         Record *record = &by.record;
@@ -189,12 +190,27 @@ static Record enter_accesses(Core *core, const Order *order, const Work *work, u
         record->buffer = handle_of(work, span);
         record->origin = reads ? 0 : origin;
         record->flags = flags | (span_runs(span) == 1 ? IS_CONTIGUOUS : 0) |
-                        (span->access == ACCESS_UPDATE ? IS_UPDATE : 0) |
-                        (span->memory == MEM_GM ? gm_flags : 0);
+                        (span->access == ACCESS_UPDATE ? IS_UPDATE : 0);
+        if (span->memory != MEM_GM)
+            record->flags &= ~(uint32_t)(IS_POLL | IS_SIGNAL);
+        if (span->memory == MEM_SPR && reads && footprint_depends_on_data(task))
+            record->flags &= ~(uint32_t)IS_SKIPPED;
         races_access(&by, span);
     }
     races_settle(&by);
     return by.record;
+}
+
+/* Under --no-values. A poll may see any signal, and a select decides which bytes are undefined. */
+static bool may_skip(Core *core, const Order *order, const Work *work, uint32_t origin,
+                     uint32_t gm_flags)
+{
+    Values *values = core->launch->values;
+    bool decides = gm_flags || (origin && work->task.op == OP_vsel);
+    bool skipped = !decides && !values_needed(values, order_place(core, order));
+    if (work->gm && ops[work->task.op].memories[0] == MEM_GM)
+        values_before_write(values, work->gm->region, skipped);
+    return skipped;
 }
 
 static void carry_out(Core *core, const Order *order, const Work *work, const Memories *memories,
@@ -203,16 +219,17 @@ static void carry_out(Core *core, const Order *order, const Work *work, const Me
     Launch *launch = core->launch;
     uint32_t gm_flags = launch->polls && work->gm ? polls_classify(core, order, work) : 0;
     uint32_t origin = possible ? undefined_origin(core, order, work) : 0;
-    Record last = enter_accesses(core, order, work, origin, gm_flags);
+    bool skipped = launch->values && may_skip(core, order, work, origin, gm_flags);
+    Record last = enter_accesses(core, order, work, origin, gm_flags | (skipped ? IS_SKIPPED : 0));
     bool at_once = !launch->shuffle || last.kind == RECORD_ATOMIC || gm_flags || origin;
     if (launch->shuffle && at_once)
         shuffle_settle(core, order->pipe);
     if (gm_flags & IS_SIGNAL)
         polls_signal(core, work->gm, vec_last(&launch->footprint.spans), &last);
     undefined_propagate(core, work, memories, origin);
-    if (possible && at_once)
+    if (possible && !skipped && at_once)
         effect_apply(launch->device->workspace, &work->task, memories);
-    else if (possible)
+    else if (possible && !skipped)
         shuffle_task(core, order, &work->task, memories);
     if (possible && gm_flags & IS_POLL)
         polls_copied(core, order, work);
