@@ -1,9 +1,17 @@
 #include "memory/history.h"
 
+#include "base/map.h"
+
 #include <string.h>
 
 /* Pages bound the cost of inserting an interval. */
-enum { PAGE_SIZE = 1 << 15, RECYCLED_SIZES = 8, MEMOS = 2 };
+enum {
+    PAGE_SIZE = 1 << 15,
+    RECYCLED_SIZES = 8,
+    MEMOS = 2,
+    FEWEST_TILE_RUNS = 8,
+    MAX_TILES = 1 << 18
+};
 
 typedef struct Past {
     uint32_t refs, count;
@@ -19,12 +27,22 @@ typedef struct {
 
 typedef Vec(Interval) Page; /* empty while untouched */
 
+/* Reads cannot conflict until something writes, and most inputs are never written. So until then a
+ * strided read is kept whole, and costs the same however many rows it has. */
+typedef struct {
+    Span span;
+    Past *past;
+} Tile;
+
 struct History {
     Pool *pool;
     Page *pages;
     size_t page_count;
     Past *free[RECYCLED_SIZES];
     Vec(Record) draft;
+    bool written;
+    Vec(Tile) tiles;
+    Map tile_numbers;
 };
 
 /* The rows of a tile mostly share one past, so the transition runs once for all of them. */
@@ -39,7 +57,7 @@ typedef struct {
 History *history_new(Pool *pool, uint64_t size)
 {
     History *history = NEW(pool, History);
-    history->pool = pool;
+    history->pool = history->tile_numbers.pool = pool;
     history->page_count = ceil_div(size, PAGE_SIZE);
     history->pages = NEW_ARRAY(pool, Page, history->page_count);
     return history;
@@ -94,13 +112,31 @@ static bool same_past(const Past *a, const Past *b)
            memcmp(a->records, b->records, a->count * sizeof(Record)) == 0;
 }
 
+static void drop_tiles(History *history)
+{
+    vec_each (tile, &history->tiles)
+        release(history, tile->past);
+    history->tiles.len = 0;
+    history->written = true;
+}
+
 void history_clear(History *history)
 {
+    drop_tiles(history);
     for (Page *page = history->pages; page < history->pages + history->page_count; page++) {
         vec_each (interval, page)
             release(history, interval->past);
         page->len = 0;
     }
+}
+
+static Past *advanced(const Update *u, const Past *before, Range bytes)
+{
+    History *history = u->history;
+    Records old = records_of(before);
+    vec_reserve(history->pool, &history->draft, old.len + 1);
+    return past_new(history, history->draft.at,
+                    u->transition(u->context, old, bytes, history->draft.at));
 }
 
 static Past *successor(Update *u, Past *before, Range bytes)
@@ -109,16 +145,13 @@ static Past *successor(Update *u, Past *before, Range bytes)
         if (u->before[i] == before)
             return u->after[i];
     History *history = u->history;
-    Records old = records_of(before);
-    vec_reserve(history->pool, &history->draft, old.len + 1);
-    size_t count = u->transition(u->context, old, bytes, history->draft.at);
     unsigned i = u->made++ % MEMOS;
     if (u->made > MEMOS) {
         release(history, u->before[i]);
         release(history, u->after[i]);
     }
     u->before[i] = retain(before);
-    return u->after[i] = past_new(history, history->draft.at, count);
+    return u->after[i] = advanced(u, before, bytes);
 }
 
 /* The interval that holds the offset. */
@@ -180,7 +213,8 @@ static void update_page(Update *u, uint64_t base, uint32_t start, uint32_t end)
     join(history, page, first > 0 ? first - 1 : 0, MIN(i, page->len - 1));
 }
 
-void history_update(History *history, const Span *span, Transition *transition, void *context)
+static void update_intervals(History *history, const Span *span, Transition *transition,
+                             void *context)
 {
     Update u = {.history = history, .transition = transition, .context = context};
     span_each_run (at, span) {
@@ -193,6 +227,47 @@ void history_update(History *history, const Span *span, Transition *transition, 
         release(history, u.before[i]);
         release(history, u.after[i]);
     }
+}
+
+static void update_tile(History *history, const Span *span, Transition *transition, void *context)
+{
+    uint64_t key[2 + 2 * SPAN_DIMS] = {(uint64_t)span->start, span->length};
+    for (int d = 0; d < SPAN_DIMS; d++) {
+        key[2 + 2 * d] = span->count[d];
+        key[3 + 2 * d] = span->stride[d];
+    }
+    uint64_t *number = map_slot(&history->tile_numbers, key, sizeof key);
+    if (!*number) {
+        vec_push(history->pool, &history->tiles, (Tile){*span, NULL});
+        *number = history->tiles.len;
+    }
+    Tile *tile = &history->tiles.at[*number - 1];
+    Past *before = tile->past;
+    Update u = {.history = history, .transition = transition, .context = context};
+    tile->past = advanced(&u, before, (Range){key[0], key[0] + span->length});
+    release(history, before);
+}
+
+static size_t append(void *record, Records old, Range bytes, Record *out)
+{
+    (void)bytes;
+    for (size_t i = 0; i < old.len; i++)
+        out[i] = old.at[i];
+    out[old.len] = *(const Record *)record;
+    return old.len + 1;
+}
+
+void history_update(History *history, const Span *span, Transition *transition, void *context)
+{
+    if (!history->written && span->access != ACCESS_READ) {
+        vec_each (tile, &history->tiles)
+            for (size_t i = 0; i < records_of(tile->past).len; i++)
+                update_intervals(history, &tile->span, append, &tile->past->records[i]);
+        drop_tiles(history);
+    }
+    bool is_tile =
+        !history->written && span_runs(span) >= FEWEST_TILE_RUNS && history->tiles.len < MAX_TILES;
+    (is_tile ? update_tile : update_intervals)(history, span, transition, context);
 }
 
 Records history_at(const History *history, uint64_t offset, uint64_t *end)

@@ -35,6 +35,7 @@ typedef struct History History;
 History *history_new(Pool *pool, uint64_t size);
 void history_clear(History *history);
 
+/* A read is sure to meet the writes in its past, but not every other read. */
 void history_update(History *history, const Span *span, Transition *transition, void *context);
 
 /* The past of the byte at `offset`, and how far from there the same past reaches. */
