@@ -1,0 +1,128 @@
+#include "tests/model/rules.h"
+
+bool is_scalar_load(const Step *step)
+{
+    return step->kind == STEP_WORK && step->pipe == PIPE_S && step->reads.len > 0;
+}
+
+bool same_flag(const Step *a, const Step *b)
+{
+    return a->core == b->core && a->from == b->from && a->to == b->to && a->id == b->id;
+}
+
+bool signal_reaches(const TracedCore *sender, unsigned mode, const TracedCore *receiver)
+{
+    bool same_kind = sender->kind == receiver->kind, same_block = sender->block == receiver->block;
+    if (mode == 0)
+        return same_kind;
+    return same_block && (mode == 1 ? same_kind && sender->kind == CORE_AIV : !same_kind);
+}
+
+bool steps_conflict(const Step *a, const Step *b)
+{
+    if (a->core == b->core) {
+        if (a->pipe == PIPE_S && b->pipe == PIPE_S)
+            return false;
+        if (a->large_mad && b->pipe == PIPE_M)
+            return false;
+        if (a->unit_flag && b->unit_flag && a->pipe != b->pipe)
+            return false;
+    }
+    bool commute = a->atomic && a->atomic == b->atomic;
+    return extents_meet(&a->writes, &b->reads) || extents_meet(&a->reads, &b->writes) ||
+           (!commute && extents_meet(&a->writes, &b->writes));
+}
+
+/* A later vector instruction of the same trip reads just what 16 or more repeats wrote. */
+static bool is_long_chain(const Step *a, const Step *b)
+{
+    if (a->core != b->core || a->pipe != PIPE_V || b->pipe != PIPE_V || a->insn >= b->insn ||
+        a->writes.len != 1 || extents_meet(&a->reads, &b->writes))
+        return false;
+    Extent made = a->writes.at[0];
+    vec_each (read, &b->reads)
+        if (read->start == made.start && read->end == made.end)
+            return made.end - made.start >= 16 * 256;
+    return false;
+}
+
+Race race_between(const Trace *trace, size_t first, size_t second, bool load_first)
+{
+    if (is_long_chain(&trace->steps.at[first], &trace->steps.at[second]))
+        return (Race){first, second, ASC_NOTE};
+    return (Race){first, second, load_first ? ASC_WARNING : ASC_ERROR};
+}
+
+static bool is_legal(const Trace *trace, const Step *step)
+{
+    const Kernel *kernel = trace->kernel;
+    CoreKind kind = trace->cores.at[step->core].kind;
+    unsigned pipes = kernel->family->pipes[kind];
+    bool both_kinds = kernel_cores(kernel->kind, CORE_AIC) && kernel_cores(kernel->kind, CORE_AIV);
+    bool on_a_queue = step->pipe != PIPE_S && pipes >> step->pipe & 1;
+    switch (step->kind) {
+    case STEP_SET:
+    case STEP_WAIT:
+        return step->from != step->to && pipes >> step->from & pipes >> step->to & 1;
+    case STEP_BARRIER:
+        return on_a_queue;
+    case STEP_SIGNAL:
+        return kernel_is_mixed(kernel->kind) && on_a_queue && step->mode < SIGNAL_MODES &&
+               (step->mode != 2 || both_kinds) && (step->mode != 1 || kind == CORE_AIV);
+    case STEP_AWAIT:
+        return kernel_is_mixed(kernel->kind);
+    default:
+        return true;
+    }
+}
+
+static void judge_flags(Verdict *verdict, const Trace *trace, const TracedCore *core)
+{
+    int surplus[PIPE_COUNT][PIPE_COUNT][8] = {0}; /* of sets over waits */
+    const Step *first = trace->steps.at + core->first, *end = trace->steps.at + core->end;
+    for (const Step *step = first; step < end; step++) {
+        if (step->kind == STEP_SET && ++surplus[step->from][step->to][step->id] > 1)
+            verdict->set_twice = true;
+        if (step->kind == STEP_WAIT)
+            surplus[step->from][step->to][step->id]--;
+        /* A second set cannot finish before a wait, which a PIPE_ALL here holds back. */
+        for (const Step *set = first; set < step && step->kind == STEP_DRAIN; set++)
+            if (set->kind == STEP_SET && surplus[set->from][set->to][set->id] > 1)
+                verdict->deadlock = true;
+    }
+    for (const Step *step = first; step < end; step++)
+        if (step->kind == STEP_SET && surplus[step->from][step->to][step->id] > 0)
+            verdict->left_set = true;
+}
+
+static void judge_counters(Verdict *verdict, const Trace *trace, const TracedCore *receiver)
+{
+    unsigned modes[SIGNAL_IDS] = {0}, awaits[SIGNAL_IDS] = {0};
+    for (size_t i = receiver->first; i < receiver->end; i++)
+        if (trace->steps.at[i].kind == STEP_AWAIT)
+            awaits[trace->steps.at[i].id]++;
+    vec_each (sender, &trace->cores) {
+        unsigned signals[SIGNAL_IDS] = {0};
+        for (size_t i = sender->first; i < sender->end; i++) {
+            const Step *step = &trace->steps.at[i];
+            if (step->kind != STEP_SIGNAL || !signal_reaches(sender, step->mode, receiver))
+                continue;
+            modes[step->id] |= 1U << step->mode;
+            verdict->undefined |= modes[step->id] != 1U << step->mode;
+            verdict->counter_left |= ++signals[step->id] > awaits[step->id];
+        }
+    }
+}
+
+Verdict judge_protocol(const Trace *trace)
+{
+    Verdict verdict = {0};
+    vec_each (step, &trace->steps)
+        if (!is_legal(trace, step))
+            return (Verdict){.illegal = step};
+    vec_each (core, &trace->cores) {
+        judge_flags(&verdict, trace, core);
+        judge_counters(&verdict, trace, core);
+    }
+    return verdict;
+}
