@@ -33,15 +33,21 @@ static bool round_is_complete(const Core *sender, const Order *order)
     return missing == 0;
 }
 
+/* Whether the round cannot arrive before the receiver's wait number `wait`, one of its latest. */
+static bool follows_wait(const Core *receiver, const Counter *counter, const Signal *round,
+                         uint64_t wait)
+{
+    uint32_t known = lanes_dispatched(remote_lanes(round->known, receiver->id));
+    return counter->waits >= wait && known >= counter->wait_seq[wait % COUNT_OF(counter->wait_seq)];
+}
+
 /* However fast the receiver was in this run, only order can keep the counter below its limit. */
 static void check_overflow(Core *receiver, const Counter *counter, const Signal *round, unsigned id)
 {
     if (counter->raises <= COUNTER_LIMIT)
         return;
     uint64_t needed = counter->raises - COUNTER_LIMIT;
-    uint32_t known = lanes_dispatched(remote_lanes(round->known, receiver->id));
-    if (counter->waits >= needed &&
-        known >= counter->wait_seq[needed % COUNT_OF(counter->wait_seq)])
+    if (follows_wait(receiver, counter, round, needed))
         return;
     Launch *launch = receiver->launch;
     Finding *f = finding_open(launch, RULE_FLAG_OVERFLOW, ASC_ERROR, round->place, round->place, 0);
@@ -53,6 +59,48 @@ static void check_overflow(Core *receiver, const Counter *counter, const Signal 
                  "nothing orders set %" PRIu64 " after wait %" PRIu64, counter->raises, needed);
     finding_advise(f, "have the receiver signal back at least every %d sets, and wait for that",
                    COUNTER_LIMIT);
+}
+
+/* Otherwise it is open which of the two signals a wait takes. */
+static void check_mode_change(Core *receiver, Counter *counter, const Signal *round,
+                              const Order *order)
+{
+    bool settled = counter->raises == 1 || counter->mode == order->mode ||
+                   follows_wait(receiver, counter, round, counter->raises - 1);
+    Finding *f = settled
+                     ? NULL
+                     : report_error(receiver->launch, RULE_ILLEGAL_SYNC, round->place, round->pipe,
+                                    "cross-core flag %u is set in mode %u while %s may not have "
+                                    "taken its signal of mode %u",
+                                    order->id, order->mode,
+                                    core_name(receiver->launch, receiver->id), counter->mode);
+    if (f)
+        finding_advise(f, "give each mode an id of its own");
+    counter->mode = order->mode;
+}
+
+/* A set on an idle pipe can overtake one on a busy pipe, and release the wait meant for that. */
+static void check_overtaking(Core *core, Counter *counter, const Order *order)
+{
+    Lanes covered = core->pipes[order->pipe].clock.own;
+    covered.at[order->pipe] = order->seq;
+    Pipe behind = PIPE_S;
+    for (Pipe pipe = PIPE_S + 1; pipe < PIPE_COUNT && counter->sets > 0; pipe++)
+        behind = covered.at[pipe] < counter->last_covered.at[pipe] ? pipe : behind;
+    Place place = order_place(core, order), last = counter->last_set;
+    counter->last_set = place;
+    /* A pipe that has had no work since is no further on, whatever its number. */
+    for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
+        counter->last_covered.at[pipe] = MIN(covered.at[pipe], core->pipes[pipe].last);
+    Finding *f =
+        behind ? finding_open(core->launch, RULE_ILLEGAL_SYNC, ASC_ERROR, place, last, 0) : NULL;
+    if (!f)
+        return;
+    finding_say(f, "cross-core flag %u is set from two pipes, and the second set can arrive first",
+                order->id);
+    finding_site(f, last, behind, "set", "waits for work of %s", pipe_name(behind));
+    finding_site(f, place, order->pipe, "set", "does not");
+    finding_advise(f, "give each pipe an id of its own");
 }
 
 static void complete_round(Core *sender, const Order *order)
@@ -75,6 +123,7 @@ static void complete_round(Core *sender, const Order *order)
         Counter *counter = &core->counters[order->id];
         counter->raises++;
         check_overflow(core, counter, &round, order->id);
+        check_mode_change(core, counter, &round, order);
         remote_retain(round.known);
         fifo_push(core->pool, &counter->arrived, round);
     }
@@ -92,6 +141,7 @@ void cross_send(Core *core, const Order *order)
     clock_drop(&clock);
     launch->tick++;
     launch->signalled[core->id / BLOCK_CORES] |= order->mode == 0;
+    check_overtaking(core, &core->counters[order->id], order);
     core->counters[order->id].sets++;
     fifo_push(core->pool, &core->counters[order->id].sent[order->mode], signal);
     if (round_is_complete(core, order))

@@ -112,6 +112,9 @@ typedef struct {
     Signals sent[CROSS_MODES]; /* awaiting the other participants' sets */
     uint64_t sets, raises, waits;
     uint32_t wait_seq[COUNTER_LIMIT + 1]; /* of the latest waits */
+    Place last_set;                       /* by this core */
+    Lanes last_covered;                   /* the work that it waited for */
+    unsigned mode;                        /* of the last round received */
 } Counter;
 
 /* Bits of a scalar value that the verdict cannot rest on. */

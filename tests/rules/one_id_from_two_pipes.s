@@ -1,0 +1,21 @@
+; The set on the idle pipe can arrive first.
+.set GOOD, 0
+.buffer x, UB, 1024
+.param out, f32[512]
+.buffer a, L0A, 512
+.buffer b, L0B, 512
+.buffer c, L0C, 1024
+.code aic
+    create_ca_matrix.f16 a, 1.0, length=1
+    create_cb_matrix.f16 b, 1.0, length=1
+    flag_pair MTE1, M
+    set_nd_para 1
+    mad.f32.f16 c, a, b, m=16, k=16, n=16, init=1
+    flag_pair M, FIX
+    copy_matrix_cc_to_gm.f32 %out, c, n=16, m=16, dst_stride=16, src_stride=16, nz2nd=1
+    ffts_cross_core_sync FIX, 2, 0
+    ffts_cross_core_sync MTE2, 2, GOOD
+.code aiv
+    wait_flag_dev 0
+    copy_gm_to_ubuf x, %out, len_burst=32
+    wait_flag_dev GOOD
