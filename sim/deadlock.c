@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-enum { MAX_LISTED = 6, MAX_CHAIN = 64 };
+enum { MAX_LISTED = 6, MAX_CHAIN = 512 };
 
 /* A pipe that waits. A NULL core is nobody. */
 typedef struct {

@@ -59,8 +59,8 @@ static bool meant_in_run_order(const Conflict *c)
         return a->seq < b->seq || (a->seq == b->seq && record_is_scalar(a));
     if (only_reads(a))
         return a->flags & FOLLOWS_WRITE;
-    if (!only_reads(b))
-        return a->pc <= b->pc; /* either way round, it is the same mistake */
+    if (!only_reads(b)) /* either way round, it is the same mistake */
+        return id_kind(a->core) != id_kind(b->core) ? id_kind(a->core) == CORE_AIC : a->pc <= b->pc;
     return !(a->flags & FOLLOWS_WRITE && c->heard.at[a->lane] > 0);
 }
 

@@ -86,7 +86,8 @@ static uint32_t note_fill(Core *core)
 {
     const Clock *now = &core->pipes[PIPE_S].clock;
     const Clock *last = core->fills.len ? vec_last(&core->fills) : NULL;
-    if (!last || last->remote != now->remote || memcmp(&last->own, &now->own, sizeof now->own) != 0)
+    if (core->fills.len == 0 || last->remote != now->remote ||
+        memcmp(&last->own, &now->own, sizeof now->own) != 0)
         vec_push(core->pool, &core->fills, clock_copy(now));
     return (uint32_t)core->fills.len - 1;
 }
