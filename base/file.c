@@ -67,34 +67,67 @@ static int write_and_close(int fd, Bytes content)
     return close(fd) != 0 && !cause ? errno : cause;
 }
 
-static int write_new(const char *path, int flags, Bytes content)
+/* A new file beside the target. One that a killed process left behind is passed over. */
+static int open_draft(const char *target, char *draft, size_t size)
 {
-    int fd = open(path, O_WRONLY | O_CLOEXEC | flags, 0666);
+    int directory = (int)(path_basename(target) - target), fd = -1;
+    errno = EEXIST;
+    for (unsigned attempt = 0; fd < 0 && errno == EEXIST; attempt++) {
+        snprintf(draft, size, "%.*s.ascsim-%ld-%u", directory, target, (long)getpid(), attempt);
+        fd = open(draft, O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
+    }
+    return fd;
+}
+
+/* Keeps a symbolic link, and the permissions of `old` if there is such a file. */
+static int replace(const char *path, const struct stat *old, Bytes content)
+{
+    char resolved[PATH_MAX], draft[PATH_MAX + 64];
+    const char *target = realpath(path, resolved) ? resolved : path;
+    if (old && access(target, W_OK) != 0)
+        return errno;
+    int fd = open_draft(target, draft, sizeof draft);
+    if (fd < 0)
+        return errno;
+    if (old)
+        fchmod(fd, old->st_mode & 0777);
+    int cause = write_and_close(fd, content);
+    if (!cause && rename(draft, target) != 0)
+        cause = errno;
+    if (cause)
+        unlink(draft);
+    return cause;
+}
+
+static int append(const char *path, Bytes content)
+{
+    int fd = open(path, O_WRONLY | O_CLOEXEC | O_APPEND);
     return fd < 0 ? errno : write_and_close(fd, content);
 }
 
-static int replace(const char *path, Bytes content)
+/* Such a name may lead to a regular file, such as a log, that is not ours to replace. */
+static bool names_descriptor(const char *path)
 {
-    char resolved[PATH_MAX], draft[PATH_MAX + 32];
-    const char *target = realpath(path, resolved) ? resolved : path; /* keep a symbolic link */
-    if ((size_t)snprintf(draft, sizeof draft, "%s.%ld.part", target, (long)getpid()) >=
-        sizeof draft)
-        return ENAMETOOLONG;
-    int cause = write_new(draft, O_CREAT | O_EXCL, content);
-    if (!cause && rename(draft, target) != 0)
-        cause = errno;
-    if (cause && cause != EEXIST)
-        unlink(draft);
-    return cause;
+    return starts_with(path, "/dev/std") || starts_with(path, "/dev/fd/") ||
+           starts_with(path, "/proc/self/fd/");
 }
 
 void file_write(const char *path, Bytes content)
 {
     struct stat info;
-    bool special = stat(path, &info) == 0 && !S_ISREG(info.st_mode);
-    int cause = special ? write_new(path, 0, content) : replace(path, content);
+    bool exists = stat(path, &info) == 0;
+    int cause = exists && (!S_ISREG(info.st_mode) || names_descriptor(path))
+                    ? append(path, content)
+                    : replace(path, exists ? &info : NULL, content);
     if (cause)
         fail_on(path, "write", cause);
+}
+
+bool file_is_same(const char *path, const char *other)
+{
+    struct stat a, b;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
 bool file_exists(const char *path)
@@ -158,5 +191,11 @@ const char *path_join(Pool *pool, const char *directory, const char *path)
 {
     if (path[0] == '/' || strcmp(directory, ".") == 0)
         return path;
-    return format(pool, "%s/%s", directory, path);
+    return format(pool, "%s%s%s", directory, ends_with(directory, "/") ? "" : "/", path);
+}
+
+const char *path_resolved(Pool *pool, const char *path)
+{
+    char real[PATH_MAX];
+    return realpath(path, real) ? pool_string(pool, real) : path;
 }

@@ -51,6 +51,8 @@ pid_t process_start(Pool *pool, const Command *command)
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     int flags = O_WRONLY | O_CREAT | O_TRUNC;
+    if (command->own_group) /* reading the terminal would stop it */
+        posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDONLY, 0);
     if (command->stderr_path)
         posix_spawn_file_actions_addopen(&actions, 2, command->stderr_path, flags, 0600);
     if (command->stdout_path)

@@ -13,7 +13,7 @@ typedef struct {
     const char *stdout_path, *stderr_path; /* files to create, or NULL to share ours */
     bool stdout_to_stderr;
     const char *directory; /* to run in, or NULL for ours */
-    bool own_group;        /* so that it can be killed with all that it starts */
+    bool own_group;        /* to be killed with all that it starts; it gets no input */
 } Command;
 
 typedef struct {

@@ -69,15 +69,21 @@ void text_put_clean(Text *text, const char *string)
     }
 }
 
+static size_t break_length(const char *text)
+{
+    return starts_with(text, "\r\n") ? 2 : *text != '\0';
+}
+
 void text_put_clean_lines(Text *text, const char *string)
 {
-    Pool *scope = pool_new(text->pool);
-    Strings lines = split_lines(scope, (Bytes){(const uint8_t *)string, strlen(string)}, "");
-    vec_each (line, &lines) {
-        text_puts(text, line == lines.at ? "" : "\n");
-        text_put_clean(text, *line);
+    while (*string) {
+        size_t length = strcspn(string, "\r\n");
+        char *line = pool_copy(text->pool, string, length);
+        text_put_clean(text, line);
+        pool_release(line);
+        string += length + break_length(string + length);
+        text_puts(text, *string ? "\n" : "");
     }
-    pool_free(scope);
 }
 
 const char *text_string(const Text *text)
@@ -98,6 +104,15 @@ char *format(Pool *pool, const char *format, ...)
     text_vprintf(&text, format, args);
     va_end(args);
     return text.at;
+}
+
+char *trimmed(Pool *pool, const char *text, size_t length)
+{
+    for (; length > 0 && (*text == ' ' || *text == '\t'); length--)
+        text++;
+    while (length > 0 && (text[length - 1] == ' ' || text[length - 1] == '\t'))
+        length--;
+    return pool_copy(pool, text, length);
 }
 
 bool starts_with(const char *string, const char *prefix)
@@ -138,18 +153,60 @@ int word_index(const char *words, const char *word, size_t length)
     return -1;
 }
 
+static void put_code_point(Text *text, uint32_t code)
+{
+    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
+    unsigned more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    text_append(text, &(uint8_t){leads[more] | code >> 6 * more}, 1);
+    while (more-- > 0)
+        text_append(text, &(uint8_t){0x80 | (code >> 6 * more & 0x3f)}, 1);
+}
+
+/* The first byte of the byte-order mark tells the order. */
+static uint32_t utf16_unit(Bytes source, size_t at)
+{
+    bool big_endian = source.at[0] == 0xfe;
+    return at + 1 < source.len ? source.at[at + big_endian] | source.at[at + !big_endian] << 8 : 0;
+}
+
+static Bytes from_utf16(Pool *pool, Bytes source)
+{
+    Text text = {.pool = pool};
+    for (size_t at = 2; at < source.len; at += 2) {
+        uint32_t code = utf16_unit(source, at), next = utf16_unit(source, at + 2);
+        if ((code & 0xfc00) == 0xd800 && (next & 0xfc00) == 0xdc00) {
+            code = 0x10000 + ((code & 0x3ff) << 10) + (next & 0x3ff);
+            at += 2;
+        }
+        put_code_point(&text, code);
+    }
+    return text_bytes(&text);
+}
+
+bool bytes_start_with(Bytes bytes, const char *prefix)
+{
+    return bytes.len >= strlen(prefix) && memcmp(bytes.at, prefix, strlen(prefix)) == 0;
+}
+
+Bytes as_utf8(Pool *pool, Bytes source)
+{
+    if (bytes_start_with(source, "\xff\xfe") || bytes_start_with(source, "\xfe\xff"))
+        return from_utf16(pool, source);
+    return bytes_start_with(source, "\xef\xbb\xbf") ? (Bytes){source.at + 3, source.len - 3}
+                                                    : source;
+}
+
 Strings split_lines(Pool *pool, Bytes source, const char *path)
 {
+    source = as_utf8(pool, source);
     char *text = pool_copy(pool, source.at, source.len);
     if (strlen(text) != source.len)
         fail(ASC_BAD_INPUT, "%s: this is not UTF-8 text: byte %zu is zero", path, strlen(text));
-    if (starts_with(text, "\xef\xbb\xbf"))
-        text += 3;
     Strings lines = {0};
     while (*text) {
         char *end = text + strcspn(text, "\r\n");
         vec_push(pool, &lines, text);
-        text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+        text = end + break_length(end);
         *end = '\0';
     }
     return lines;

@@ -36,10 +36,15 @@ const char *text_string(const Text *text); /* never NULL */
 Bytes text_bytes(const Text *text);
 
 char *format(Pool *pool, const char *format, ...) PRINTF_LIKE(2);
+char *trimmed(Pool *pool, const char *text, size_t length); /* a copy, less blanks at its ends */
 bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
+bool bytes_start_with(Bytes bytes, const char *prefix);
 
-/* The lines of a text file with any line ending, less a byte-order mark. */
+/* A text file less its byte-order mark, and converted if that says UTF-16, as PowerShell writes. */
+Bytes as_utf8(Pool *pool, Bytes source);
+
+/* The lines of a text file, in UTF-8, whatever its line endings. */
 Strings split_lines(Pool *pool, Bytes source, const char *path);
 
 /* "s" unless the count is one. */

@@ -210,6 +210,8 @@ static void open_for(Assembler *a, Block *block)
     Operand first = (expect(p, ","), parse_integer(p));
     block->limit = (expect(p, ","), parse_integer(p));
     block->step = take(p, ",") ? parse_integer(p) : constant(1);
+    if (block->step.kind == OPERAND_CONSTANT && (int64_t)block->step.value <= 0)
+        parse_error(p, "the step must be positive; .while can count down");
     block->end = builder_label(p->builder);
     EMIT(p->builder, OP_mov, DT_S64, block->counter, first);
     EMIT(p->builder, OP_ble, DT_S64, block->limit, block->counter, block->end);
@@ -324,7 +326,7 @@ static bool parse_directive(Assembler *a)
     p->at += name.len;
     bool dropped = skipping(a);
     if (parse_block_directive(a, name) || dropped)
-        return !dropped;
+        return !dropped || word_is(name, "else") || word_is(name, "end");
     if (word_is(name, "loc"))
         return false;
     if (word_is(name, "code")) {
@@ -379,11 +381,21 @@ static void for_each_line(Assembler *a, const Strings *lines, void (*parse)(Asse
     }
 }
 
-static void override(Assembler *a, const char *define)
+static bool any_mentions(const Strings *lines, Word name)
+{
+    vec_each (line, lines)
+        if (mentions(*line, name))
+            return true;
+    return false;
+}
+
+static void override(Assembler *a, const char *define, const Strings *lines)
 {
     Parser *p = &a->p;
     p->line = p->at = define;
     Word name = parse_word(p, "NAME or NAME=VALUE");
+    if (!any_mentions(lines, name)) /* a misspelling would check another kernel than was meant */
+        parse_error(p, "%s has no such name", p->path);
     Value value = take(p, "=") ? parse_expression(p) : (Value){constant(1), AS_INTEGER, 0};
     if (!at_end(p))
         parse_error(p, "expected NAME or NAME=VALUE");
@@ -430,10 +442,10 @@ Kernel *assemble(Pool *pool, Bytes source, const char *path, const Strings *defi
     };
     for (CoreKind core = 0; core < CORE_KINDS; core++)
         a.sections[core].registers.numbers.pool = a.sections[core].labels.numbers.pool = scope;
-    for (size_t i = defines ? defines->len : 0; i-- > 0;) /* backwards, so that the last wins */
-        override(&a, defines->at[i]);
 
     Strings lines = split_lines(scope, source, path);
+    for (size_t i = defines ? defines->len : 0; i-- > 0;) /* backwards, so that the last wins */
+        override(&a, defines->at[i], &lines);
     for_each_line(&a, &lines, parse_if_loc); /* the table stands last, where it is not in the way */
     for_each_line(&a, &lines, parse_line);
     check_complete(&a);

@@ -1,6 +1,7 @@
 /* declarations.c - the directives that describe a kernel and its default launch. */
 #include "isa/assembler.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static const char *owned(const Assembler *a, const char *text)
@@ -132,10 +133,14 @@ static void declare_param(Assembler *a)
 {
     if (a->section)
         parse_error(&a->p, "parameters come before .code");
+    if (a->kernel->params.len == MAX_PARAMS)
+        parse_error(&a->p, "a kernel may have at most %d parameters", MAX_PARAMS);
     bool is_symbol;
     Param param = {.name = parse_name(&a->p, &is_symbol)};
     expect(&a->p, ",");
     parse_param_type(&a->p, &param);
+    if (param_size(&param) == 0)
+        parse_error(&a->p, "a parameter takes at least one byte");
     Operand operand = builder_param(a->p.builder, param);
     name_register(a, format(a->p.pool, "%u", (unsigned)operand.value), operand);
     if (is_symbol)
@@ -210,6 +215,18 @@ static Bytes owned_bytes(const Assembler *a, const void *bytes, size_t size)
     return (Bytes){pool_copy(a->kernel->pool, bytes, size), size};
 }
 
+/* The bits of a constant, which may be written signed or unsigned. */
+static uint64_t parse_element(Parser *p, DType type)
+{
+    Operand value = parse_typed(p, type);
+    unsigned bits = dtypes[type].bits;
+    if (value.kind != OPERAND_CONSTANT)
+        parse_error(p, "expected a constant");
+    if (value.value > low_bits(bits) && sign_extend(value.value, bits) != (int64_t)value.value)
+        parse_error(p, "the number does not fit in %s", dtypes[type].name);
+    return value.value;
+}
+
 /* content = fill | bytes | "[" constant ("," constant)* "]" */
 static void parse_content(Assembler *a, Tensor *tensor)
 {
@@ -217,8 +234,8 @@ static void parse_content(Assembler *a, Tensor *tensor)
     Text values = {.pool = p->pool};
     if (take(p, "[")) {
         do {
-            Operand value = parse_typed(p, tensor->type);
-            text_append(&values, &value.value, dtype_size(tensor->type));
+            uint64_t bits = parse_element(p, tensor->type);
+            text_append(&values, &bits, dtype_size(tensor->type));
         } while (take(p, ","));
         expect(p, "]");
     } else if (!next_is_string(p)) {
@@ -236,6 +253,8 @@ static void parse_content(Assembler *a, Tensor *tensor)
 static void parse_tensor(Assembler *a, uint32_t region)
 {
     Tensor tensor = {.region = region, .type = parse_dtype(&a->p)};
+    if (dtypes[tensor.type].bits < 8)
+        parse_error(&a->p, "give a tensor of %s as bytes", dtypes[tensor.type].name);
     expect(&a->p, "[");
     tensor.shape = parse_shape(&a->p, tensor.type);
     if (take(&a->p, ","))
@@ -249,6 +268,10 @@ static void declare_tensor(Assembler *a)
     uint64_t address = parse_constant(&a->p, UINT64_MAX);
     if (address != flat_address(flat_region(address), 0))
         parse_error(&a->p, "a tensor starts at a multiple of 2^40");
+    uint32_t least = preset_free_region(&a->kernel->preset);
+    if (flat_region(address) < least)
+        parse_error(&a->p, "tensors have rising addresses, so the next is at least 0x%" PRIx64,
+                    flat_address(least, 0));
     expect(&a->p, ",");
     parse_tensor(a, flat_region(address));
 }
@@ -278,21 +301,22 @@ static void declare_arg(Assembler *a)
     expect(p, ",");
     if (next_is_string(p) || param->kind == PARAM_STRUCT) {
         Bytes bytes = parse_bytes(p);
+        if (bytes.len != param_size(param))
+            parse_error(p, "%s takes %zu bytes, not %zu", param->name, param_size(param),
+                        bytes.len);
         preset->args[index] = owned_bytes(a, bytes.at, bytes.len);
         return;
     }
     Word word = peek_word(p);
-    Operand value;
+    uint64_t bits;
     if (param->kind == PARAM_POINTER && dtype_named(word.at, word.len)) {
         uint32_t region = preset_free_region(preset);
         parse_tensor(a, region);
-        value = constant(flat_address(region, 0));
+        bits = flat_address(region, 0);
     } else {
-        value = parse_typed(p, param->kind == PARAM_SCALAR ? param->type : DT_U64);
+        bits = parse_element(p, param->kind == PARAM_SCALAR ? param->type : DT_U64);
     }
-    if (value.kind != OPERAND_CONSTANT)
-        parse_error(p, "expected a constant");
-    preset->args[index] = owned_bytes(a, &value.value, param_size(param));
+    preset->args[index] = owned_bytes(a, &bits, param_size(param));
 }
 
 /* .loc number "," file "," line "," column "," function "," text "," caller ["," "library"] */

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <zlib.h>
 
+#define SIGNATURE "\211ASC" /* the part of the magic that survives being copied as text */
+
 enum { EM_ASCEND = 0x1029, ZLIB_BEST_RATIO = 1032 };
 
 typedef struct {
@@ -265,15 +267,10 @@ static void read_section(Reader *r, const char *tag)
         too_new(r, "section", tag);
 }
 
-static bool has_prefix(Bytes file, const char *prefix)
-{
-    return file.len >= strlen(prefix) && memcmp(file.at, prefix, strlen(prefix)) == 0;
-}
-
 static _Noreturn void refuse_foreign(Bytes file, const char *origin)
 {
     Elf64_Ehdr elf = {0};
-    if (has_prefix(file, ELFMAG))
+    if (bytes_start_with(file, ELFMAG))
         memcpy(&elf, file.at, MIN(sizeof elf, file.len));
     if (elf.e_machine == EM_ASCEND)
         fail(ASC_BAD_INPUT,
@@ -290,10 +287,13 @@ static _Noreturn void refuse_foreign(Bytes file, const char *origin)
 static void check_header(Bytes file, const char *origin)
 {
     ContainerHeader header;
-    if (!has_prefix(file, CONTAINER_MAGIC))
+    if (!bytes_start_with(file, SIGNATURE))
         refuse_foreign(file, origin);
     if (file.len < sizeof header)
         fail(ASC_BAD_INPUT, "%s: cut short inside its header", origin);
+    if (!bytes_start_with(file, CONTAINER_MAGIC))
+        fail(ASC_BAD_INPUT, "%s: damaged, probably by a copy that changed its line endings",
+             origin);
     memcpy(&header, file.at, sizeof header);
     if (header.version != CONTAINER_VERSION)
         fail(ASC_BAD_INPUT, "%s: format version %" PRIu32 ", but this ascsim reads version %d",
@@ -331,5 +331,5 @@ Kernel *kernel_decode(Pool *pool, Bytes file, const char *origin)
 
 bool looks_like_binary(Bytes file)
 {
-    return has_prefix(file, "\211ASC") || has_prefix(file, ELFMAG);
+    return bytes_start_with(file, SIGNATURE) || bytes_start_with(file, ELFMAG);
 }

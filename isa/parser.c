@@ -64,6 +64,14 @@ bool is_identifier(const char *text)
     return *text && !is_digit(*text) && text[word_length(text)] == '\0';
 }
 
+bool mentions(const char *text, Word word)
+{
+    for (size_t length; *text; text += MAX(length, 1))
+        if ((length = word_length(text)) == word.len && memcmp(text, word.at, length) == 0)
+            return true;
+    return false;
+}
+
 bool word_is(Word word, const char *text)
 {
     return strlen(text) == word.len && memcmp(word.at, text, word.len) == 0;
@@ -120,8 +128,10 @@ static char parse_character(Parser *p)
 
 Bytes parse_bytes(Parser *p)
 {
+    if (!next_is_string(p))
+        parse_error(p, "expected a string in double quotes");
     bool hex = take(p, "x");
-    expect(p, "\"");
+    p->at++;
     Text bytes = {.pool = p->pool};
     while (*p->at != '"') {
         if (!*p->at)
@@ -135,7 +145,10 @@ Bytes parse_bytes(Parser *p)
 
 const char *parse_string(Parser *p)
 {
-    return (const char *)parse_bytes(p).at;
+    Bytes bytes = parse_bytes(p);
+    if (memchr(bytes.at, 0, bytes.len))
+        parse_error(p, "this string cannot hold a zero byte");
+    return (const char *)bytes.at;
 }
 
 Symbol *scope_symbol(Parser *p, Scope *scope, Word name)
@@ -208,7 +221,7 @@ static Value parse_number(Parser *p)
         value.meaning = AS_BITS;
     else if (*end == '.' || *end == 'e' || *end == 'E')
         value = real(strtod(p->at, &end));
-    if (errno && value.meaning != AS_FLOAT)
+    if (value.meaning == AS_FLOAT ? isinf(value.real) : errno != 0)
         parse_error(p, "the number does not fit in 64 bits");
     if (word_length(end))
         parse_error(p, "this is not a number");
@@ -346,9 +359,12 @@ Operand parse_typed(Parser *p, DType type)
     Value value = parse_expression(p);
     if (!dtype_is_float(type) || value.meaning == AS_BITS)
         return whole(p, value);
-    return constant(value.meaning == AS_FLOAT
+    uint64_t bits = value.meaning == AS_FLOAT
                         ? number_from_double(type, value.real, ROUND_RINT)
-                        : number_convert(type, DT_S64, value.operand.value, ROUND_RINT));
+                        : number_convert(type, DT_S64, value.operand.value, ROUND_RINT);
+    if (isfinite(value.real) && !isfinite(number_to_double(type, bits)))
+        parse_error(p, "the number does not fit in %s", dtypes[type].name);
+    return constant(bits);
 }
 
 uint64_t parse_constant(Parser *p, uint64_t greatest)

@@ -50,6 +50,7 @@ bool take(Parser *p, const char *punctuation);
 void expect(Parser *p, const char *punctuation);
 
 bool is_identifier(const char *text);
+bool mentions(const char *text, Word word);
 bool word_is(Word word, const char *text);
 Word peek_word(Parser *p); /* empty if none comes next */
 Word parse_word(Parser *p, const char *what);

@@ -30,41 +30,49 @@ void policy_set_severity(Policy *policy, const char *setting)
     policy->severity[rule] = (uint8_t)(index + 1);
 }
 
-static char *trimmed(Pool *pool, const char *text, size_t length)
+/* Takes a :LINE off the end, also as a finding prints it, with a colon after. Returns 0 if none. */
+static uint32_t cut_line_number(char *place, const char *where)
 {
-    for (; length > 0 && strchr(BLANKS, *text); length--)
-        text++;
-    while (length > 0 && strchr(BLANKS, text[length - 1]))
-        length--;
-    return pool_copy(pool, text, length);
+    if (ends_with(place, ":"))
+        place[strlen(place) - 1] = '\0';
+    char *colon = strrchr(place, ':'), *end;
+    if (!colon || colon[1] < '0' || colon[1] > '9')
+        return 0;
+    unsigned long long number = strtoull(colon + 1, &end, 10);
+    if (*end || number == 0 || number > UINT32_MAX)
+        fail(ASC_BAD_INPUT, "%s: %s is not a line number", where, colon + 1);
+    *colon = '\0';
+    return (uint32_t)number;
 }
 
-/* RULE FILE[:LINE] REASON, with the place in quotes if it holds a space. */
+/* A word, of which any part may be in double quotes. Returns what follows it. */
+static const char *read_place(Text *place, const char *line)
+{
+    for (bool quoted = false; *line && (quoted || !strchr(BLANKS, *line)); line++) {
+        if (*line == '"')
+            quoted = !quoted;
+        else
+            text_append(place, line, 1);
+    }
+    return line;
+}
+
+/* RULE FILE[:LINE] REASON */
 static Suppression parse_suppression(Pool *pool, const char *line, const char *where)
 {
     size_t length = strcspn(line, BLANKS);
-    Suppression suppression = {.rule = rule_named(line, length)};
-    if (suppression.rule == RULE_COUNT)
+    Rule rule = rule_named(line, length);
+    if (rule == RULE_COUNT)
         fail(ASC_BAD_INPUT, "%s: there is no rule '%.*s'; `ascsim explain` lists them", where,
              (int)length, line);
-    line += length + strspn(line + length, BLANKS);
-    bool quoted = *line == '"';
-    length = strcspn(line += quoted, quoted ? "\"" : BLANKS);
-    char *file = pool_copy(pool, line, length), *colon = strrchr(file, ':');
-    if (colon && colon[1] && !colon[1 + strspn(colon + 1, "0123456789")]) {
-        unsigned long long number = strtoull(colon + 1, NULL, 10);
-        if (number == 0 || number > UINT32_MAX)
-            fail(ASC_BAD_INPUT, "%s: %s is not a line number", where, colon + 1);
-        suppression.line = (uint32_t)number;
-        *colon = '\0';
-    }
-    line += length + (line[length] != '\0');
-    suppression.file = file;
-    suppression.reason = trimmed(pool, line, strlen(line));
-    if (!*file || !*suppression.reason)
+    Text place = {.pool = pool};
+    line = read_place(&place, line + length + strspn(line + length, BLANKS));
+    const char *reason = trimmed(pool, line, strlen(line));
+    if (!place.len || !*reason)
         fail(ASC_BAD_INPUT, "%s: a suppression is a rule, a FILE or FILE:LINE, and a reason",
              where);
-    return suppression;
+    uint32_t number = cut_line_number(place.at, where);
+    return (Suppression){rule, place.at + (starts_with(place.at, "./") ? 2 : 0), number, reason};
 }
 
 void policy_read_suppressions(Policy *policy, Pool *pool, const char *path)
@@ -87,29 +95,37 @@ static bool file_matches(const char *pattern, const char *file)
     return false;
 }
 
-static const char *reason_in_file(const Policy *policy, Rule rule, const AscFrame *frame)
+/* The full path is tried too, since how a file was named depends on where ascsim ran. */
+static const char *reason_in_file(const Policy *policy, Pool *pool, Rule rule,
+                                  const AscFrame *frame)
 {
     vec_each (s, &policy->suppressions)
         if (s->rule == rule && (!s->line || s->line == frame->line) &&
-            file_matches(s->file, frame->file))
+            (file_matches(s->file, frame->file) ||
+             file_matches(s->file, path_resolved(pool, frame->file))))
             return s->reason;
     return NULL;
+}
+
+static bool names_rule(const char *list, const char *end, Rule rule)
+{
+    for (size_t length; (list += strspn(list, BLANKS ",")) < end; list += length)
+        if (rule_named(list, length = strcspn(list, BLANKS ",)")) == rule)
+            return true;
+    return false;
 }
 
 /* ascsim-ignore(RULE, RULE): REASON. Returns "" if it names the rule but gives no reason. */
 static const char *reason_in_comment(Pool *pool, Rule rule, const char *text)
 {
-    const char *at = strstr(text, MARKER), *close = at ? strchr(at, ')') : NULL;
-    bool named = false;
-    for (at = close ? at + strlen(MARKER) : NULL; at && at < close; at += strspn(at, BLANKS ",")) {
-        size_t length = strcspn(at, BLANKS ",)");
-        named |= rule_named(at, length) == rule;
-        at += length;
+    for (const char *close; (text = strstr(text, MARKER)) && (close = strchr(text, ')'));
+         text = close) {
+        if (!names_rule(text + strlen(MARKER), close, rule))
+            continue;
+        const char *reason = close + 1 + strspn(close + 1, BLANKS ":"), *end = strstr(reason, "*/");
+        return trimmed(pool, reason, end ? (size_t)(end - reason) : strlen(reason));
     }
-    if (!named)
-        return NULL;
-    const char *reason = close + 1 + strspn(close + 1, BLANKS ":"), *end = strstr(reason, "*/");
-    return trimmed(pool, reason, end ? (size_t)(end - reason) : strlen(reason));
+    return NULL;
 }
 
 const char *policy_apply(const Policy *policy, Pool *pool, AscFinding *finding, bool *in_source)
@@ -129,7 +145,7 @@ const char *policy_apply(const Policy *policy, Pool *pool, AscFinding *finding, 
             const AscFrame *frame = &finding->sites[i].frames[j];
             const char *comment = reason_in_comment(pool, rule, frame->text);
             const char *reason =
-                comment && *comment ? comment : reason_in_file(policy, rule, frame);
+                comment && *comment ? comment : reason_in_file(policy, pool, rule, frame);
             if (reason) {
                 *in_source = reason == comment;
                 return reason;
@@ -141,5 +157,6 @@ const char *policy_apply(const Policy *policy, Pool *pool, AscFinding *finding, 
         finding->detail =
             format(pool, "the ascsim-ignore comment gives no reason, so it does not count\n%s",
                    finding->detail);
-    return NULL;
+    /* A finding may have no place, and then only the pattern * can name it. */
+    return reason_in_file(policy, pool, rule, &(AscFrame){"", "", "", 0, 0});
 }

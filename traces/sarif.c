@@ -6,8 +6,6 @@
 #include "traces/json.h"
 
 #include <inttypes.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -20,15 +18,9 @@ typedef struct {
     Map fingerprints;
 } Sarif;
 
-static const char *resolved(Pool *pool, const char *path)
-{
-    char real[PATH_MAX];
-    return realpath(path, real) ? pool_string(pool, real) : path;
-}
-
 static const char *repository_root(Pool *pool)
 {
-    const char *start = resolved(pool, ".");
+    const char *start = path_resolved(pool, ".");
     for (const char *at = start; at[0] == '/' && at[1]; at = path_dirname(pool, at))
         if (file_exists(path_join(pool, at, ".git")))
             return at;
@@ -37,7 +29,7 @@ static const char *repository_root(Pool *pool)
 
 static const char *uri_of(const Sarif *s, const char *file)
 {
-    const char *path = resolved(s->pool, file);
+    const char *path = path_resolved(s->pool, file);
     if (starts_with(path, s->root) && path[strlen(s->root)] == '/')
         path += strlen(s->root) + 1;
     Text uri = {.pool = s->pool};
@@ -81,15 +73,12 @@ static json_t *location(const Sarif *s, const AscFrame *frame)
 static json_t *rule_of(const Sarif *s, Rule rule)
 {
     const Explanation *e = explanation_of(rule);
-    Text help = {.pool = s->pool}, name = {.pool = s->pool};
+    Text help = {.pool = s->pool};
     print_explanation(&help, rule);
-    for (const char *c = rule_name(rule); *c; c++)
-        if (*c != '-')
-            text_printf(&name, "%c", c == rule_name(rule) || c[-1] == '-' ? *c - 'a' + 'A' : *c);
-    return json_pack("{ss ss so so so s{ss}}", "id", rule_name(rule), "name", name.at,
-                     "shortDescription", message(s, e->title), "fullDescription",
-                     message(s, e->meaning), "help", message(s, help.at), "defaultConfiguration",
-                     "level", severity_name(e->severity));
+    return json_pack("{ss so so so s{ss}}", "id", rule_name(rule), "shortDescription",
+                     message(s, e->title), "fullDescription", message(s, e->meaning), "help",
+                     message(s, help.at), "defaultConfiguration", "level",
+                     severity_name(e->severity));
 }
 
 /* From the line's text and not its number, so that an alert survives edits above it. */
@@ -112,8 +101,8 @@ static void add_related(const Sarif *s, json_t *related, Text *text, const AscSi
     json_object_set_new(place, "id", json_integer((json_int_t)id));
     json_object_set_new(place, "message", message(s, escaped(s->pool, site->remark)));
     json_array_append_new(related, place);
-    text_printf(text, "\n[Line %" PRIu32 "](%zu): %s.", frame->line, id,
-                escaped(s->pool, site->remark));
+    text_printf(text, "\n[%s:%" PRIu32 "](%zu): %s.", escaped(s->pool, path_basename(frame->file)),
+                frame->line, id, escaped(s->pool, site->remark));
 }
 
 static json_t *result_of(Sarif *s, const AscFinding *f)

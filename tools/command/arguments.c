@@ -38,7 +38,7 @@ static bool parse_integer(const char *text, DType type, uint64_t *bits)
     const char *digits = text + (negative || *text == '+');
     char *end;
     errno = 0;
-    bool hex = starts_with(digits, "0x");
+    bool hex = strncasecmp(digits, "0x", 2) == 0;
     uint64_t magnitude = strtoull(digits, &end, hex ? 16 : 10);
     uint64_t greatest = low_bits(dtypes[type].bits - (is_signed && (negative || !hex))) + negative;
     *bits = (negative ? -magnitude : magnitude) & low_bits(dtypes[type].bits);
@@ -99,7 +99,8 @@ static bool is_number_list(const char *text)
 {
     char *end;
     (void)strtod(text, &end);
-    return end > text && (*end == ',' || (!*end && !file_exists(text)));
+    char next = end[strspn(end, " ")];
+    return end > text && (next == ',' || !next) && !file_exists(text);
 }
 
 /* One value fills the whole tensor. */
@@ -109,9 +110,8 @@ static Bytes parse_values(Pool *pool, const char *text, const Tensor *tensor, co
     uint64_t wanted = shape_bytes(&tensor->shape, tensor->type), bits;
     Text bytes = {.pool = pool};
     do {
-        text += strspn(text, " ");
         size_t length = strcspn(text, ",");
-        bits = parse_number(pool_copy(pool, text, length), tensor->type, origin);
+        bits = parse_number(trimmed(pool, text, length), tensor->type, origin);
         text_append(&bytes, &bits, size);
         text += length;
     } while (*text++);
@@ -124,9 +124,32 @@ static Bytes parse_values(Pool *pool, const char *text, const Tensor *tensor, co
     return (Bytes){(const uint8_t *)bytes.at, wanted};
 }
 
+/* Bytes pass for anything, and an integer for a float of its size, since NumPy has no bf16. */
+static bool types_agree(DType declared, DType given)
+{
+    return !declared || declared == given || declared == DT_U8 || given == DT_U8 ||
+           (dtype_size(declared) == dtype_size(given) && !dtype_is_float(given) &&
+            (declared == DT_BF16 || !dtype_is_float(declared)));
+}
+
+static Bytes read_npy_as(Pool *pool, const char *path, DType type, const char *origin)
+{
+    Tensor file = npy_read(pool, path);
+    if (!types_agree(type, file.type))
+        fail(ASC_BAD_INPUT, "%s: the file holds %s, not %s", origin, dtypes[file.type].name,
+             dtypes[type].name);
+    return file.bytes;
+}
+
 static Bytes read_content(Pool *pool, const char *path, const Tensor *tensor, const char *origin)
 {
-    Bytes bytes = ends_with(path, ".npy") ? npy_read(pool, path).bytes : file_read(pool, path);
+    if (!file_exists(path))
+        fail(ASC_BAD_INPUT,
+             "%s: there is no file '%s'; the colon may also be followed by zeros, iota, undef or "
+             "numbers",
+             origin, path);
+    Bytes bytes = ends_with(path, ".npy") ? read_npy_as(pool, path, tensor->type, origin)
+                                          : file_read(pool, path);
     uint64_t wanted = shape_bytes(&tensor->shape, tensor->type);
     if (bytes.len != wanted)
         fail(ASC_BAD_INPUT, "%s: the file has %zu bytes of data, and the shape needs %" PRIu64,
@@ -150,6 +173,14 @@ Tensor parse_tensor(Pool *pool, const Binding *binding)
         tensor.bytes =
             (is_number_list(rest) ? parse_values : read_content)(pool, rest, &tensor, origin);
     return tensor;
+}
+
+Bytes tensor_content(Pool *pool, const Tensor *tensor, uint64_t seed)
+{
+    if (tensor->fill == FILL_BYTES)
+        return tensor->bytes;
+    const Region *region = gm_tensor(&(Gm){.pool = pool, .limit = MAX_REGION_SIZE}, tensor, seed);
+    return (Bytes){region->bytes, region->size};
 }
 
 static Tensor *find_tensor(const Preset *preset, uint32_t region)
@@ -198,22 +229,15 @@ void preset_bind_tensor(Pool *pool, Kernel *kernel, size_t param, Tensor tensor)
     preset->args[param] = word_bytes(pool, flat_address(tensor.region, 0), sizeof(uint64_t));
 }
 
-/* Bytes pass for anything, and an integer for a float of its size, since NumPy has no bf16. */
-static bool types_agree(DType declared, DType given)
-{
-    return !declared || declared == given || given == DT_U8 ||
-           (dtype_size(declared) == dtype_size(given) && !dtype_is_float(given) &&
-            (declared == DT_BF16 || !dtype_is_float(declared)));
-}
-
 static Bytes struct_bytes(Pool *pool, const Binding *binding, const Param *param, uint64_t seed)
 {
     Bytes bytes;
     if (is_tensor_spec(binding->value)) {
         Tensor tensor = parse_tensor(pool, binding);
-        const Region *region =
-            gm_tensor(&(Gm){.pool = pool, .limit = MAX_REGION_SIZE}, &tensor, seed);
-        bytes = (Bytes){region->bytes, region->size};
+        bytes = tensor_content(pool, &tensor, seed);
+    } else if (is_number_list(binding->value)) {
+        fail(ASC_BAD_INPUT, "%s: a struct's fields need a type, as in u32[%" PRIu32 "]:%s",
+             binding->origin, param->size / 4, binding->value);
     } else {
         bytes = file_read(pool, binding->value);
     }

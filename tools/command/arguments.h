@@ -18,6 +18,9 @@ Binding parse_binding(Pool *pool, const Kernel *kernel, const char *option, cons
 bool is_tensor_spec(const char *text);
 Tensor parse_tensor(Pool *pool, const Binding *binding);
 
+/* What the tensor holds once it has been filled. */
+Bytes tensor_content(Pool *pool, const Tensor *tensor, uint64_t seed);
+
 /* Points a parameter at a tensor of its own. */
 void preset_bind_tensor(Pool *pool, Kernel *kernel, size_t param, Tensor tensor);
 

@@ -99,6 +99,9 @@ static Kernel *load_file(Pool *pool, const Options *options)
     else
         fail(ASC_BAD_INPUT, "%s: unknown kind of file; ascsim reads .bin, .s, .asc, .cpp and .cce",
              path);
+    if (looks_like_binary(file) && options->defines.len > 0)
+        fail(ASC_BAD_INPUT, "-D %s: %s is already built; give -D with its source",
+             options->defines.at[0], path);
     pool_release((void *)file.at);
     if (options->kernel && strcmp(options->kernel, kernel->name) != 0)
         fail(ASC_BAD_INPUT, "%s: there is no kernel %s; it has %s", path, options->kernel,
@@ -106,10 +109,21 @@ static Kernel *load_file(Pool *pool, const Options *options)
     return kernel;
 }
 
+void refuse_overwriting(const Options *o)
+{
+    const char *outputs[] = {o->output, o->json, o->sarif, o->junit, o->trace, o->csv};
+    /* `ascsim build` may give a kernel.bin another default launch in place. */
+    vec_each (input, &o->files)
+        for (size_t i = ends_with(*input, ".bin"); i < COUNT_OF(outputs); i++)
+            if (outputs[i] && file_is_same(outputs[i], *input))
+                fail(ASC_BAD_INPUT, "%s is an input, and would be overwritten", outputs[i]);
+}
+
 Input input_load(Pool *pool, const Options *options, bool want_program)
 {
     if (options->files.len == 0)
         fail(ASC_BAD_INPUT, "no file was given; see `ascsim --help`");
+    refuse_overwriting(options);
     vec_each (path, &options->files)
         if (options->files.len > 1 && !ascendc_is_source(*path))
             fail(ASC_BAD_INPUT, "%s: only a C++ program can be several files", *path);

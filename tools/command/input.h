@@ -14,6 +14,9 @@ typedef struct {
 /* Prints what a compiler has to say. A source with a main gives a program if that is wanted. */
 Input input_load(Pool *pool, const Options *options, bool want_program);
 
+/* Fails if -o or a report names one of the input files. */
+void refuse_overwriting(const Options *o);
+
 /* This executable. */
 const char *own_path(Pool *pool);
 

@@ -32,16 +32,15 @@ static Binding pointer_binding(Pool *pool, const Kernel *kernel, const char *opt
     return binding;
 }
 
-static Tensor read_expected(Pool *pool, const Binding *binding, uint64_t seed)
+static Tensor read_expected(Pool *pool, const Binding *binding)
 {
     if (!is_tensor_spec(binding->value))
         return (Tensor){.bytes = file_read(pool, binding->value)};
     Tensor tensor = parse_tensor(pool, binding);
-    if (tensor.fill != FILL_BYTES) {
-        const Region *region =
-            gm_tensor(&(Gm){.pool = pool, .limit = MAX_REGION_SIZE}, &tensor, seed);
-        tensor.bytes = (Bytes){region->bytes, region->size};
-    }
+    if (tensor.fill == FILL_RANDOM || tensor.fill == FILL_UNDEF)
+        fail(ASC_BAD_INPUT, "%s: give the expected values, such as :zeros, :FILE or :1,2,3",
+             binding->origin);
+    tensor.bytes = tensor_content(pool, &tensor, 0);
     return tensor;
 }
 
@@ -62,11 +61,15 @@ Outputs *outputs_prepare(Pool *pool, Kernel *kernel, const Options *options)
 {
     Outputs *outputs = NEW(pool, Outputs);
     *outputs = (Outputs){.pool = pool, .kernel = kernel, .options = options};
-    vec_each (text, &options->outs)
-        vec_push(pool, &outputs->outs, pointer_binding(pool, kernel, "--out", *text));
+    vec_each (text, &options->outs) {
+        Binding out = pointer_binding(pool, kernel, "--out", *text);
+        if (strcmp(out.value, "-") == 0)
+            fail(ASC_BAD_INPUT, "%s: give a file, which may be /dev/stdout", out.origin);
+        vec_push(pool, &outputs->outs, out);
+    }
     vec_each (text, &options->expects) {
         Expectation e = {.binding = pointer_binding(pool, kernel, "--expect", *text)};
-        e.tensor = read_expected(pool, &e.binding, kernel->preset.seed);
+        e.tensor = read_expected(pool, &e.binding);
         size_like(pool, kernel, e.binding.param, &e.tensor);
         vec_push(pool, &outputs->expectations, e);
     }
@@ -112,14 +115,30 @@ static double tolerance(double given, DType type)
     return given >= 0 ? given : by_type[type];
 }
 
+static uint64_t integer_element(const Tensor *tensor, uint64_t i)
+{
+    const TypeInfo *type = &dtypes[tensor->type];
+    uint64_t bits = element_bits(tensor, i);
+    return type->class == CLASS_SIGNED ? (uint64_t)sign_extend(bits, type->bits) : bits;
+}
+
+static const char *element_text(Pool *pool, const Tensor *tensor, uint64_t i)
+{
+    if (dtype_is_float(tensor->type))
+        return format(pool, "%.*g", tensor->type == DT_F64 ? 17 : 9, element(tensor, i));
+    return element(tensor, i) < 0 ? format(pool, "%" PRId64, (int64_t)integer_element(tensor, i))
+                                  : format(pool, "%" PRIu64, integer_element(tensor, i));
+}
+
 static bool matches(const Tensor *actual, const Tensor *expected, uint64_t i, double rtol,
                     double atol)
 {
     if (actual->type == expected->type && element_bits(actual, i) == element_bits(expected, i))
         return true;
     double a = element(actual, i), e = element(expected, i);
-    if (actual->type == expected->type && !dtype_is_float(actual->type) && rtol + atol == 0)
-        return false; /* a double cannot tell large integers apart */
+    /* A double cannot tell large integers apart. */
+    if (!dtype_is_float(actual->type) && !dtype_is_float(expected->type) && rtol + atol == 0)
+        return a == e && integer_element(actual, i) == integer_element(expected, i);
     return a == e || (isnan(a) && isnan(e)) ||
            (isfinite(e) && fabs(a - e) <= atol + rtol * fabs(e));
 }
@@ -136,7 +155,9 @@ static const char *index_name(Pool *pool, const Shape *shape, uint64_t i)
 static void reconcile(Tensor *actual, Tensor *expected)
 {
     bool same_size = actual->bytes.len == expected->bytes.len;
-    if (!expected->type || (actual->type == DT_BF16 && expected->type == DT_U16))
+    bool holds_bf16 =
+        actual->type == DT_BF16 && (expected->type == DT_U16 || expected->type == DT_S16);
+    if (!expected->type || holds_bf16 || (same_size && expected->type == DT_U8))
         expected->type = actual->type;
     else if (same_size && actual->type == DT_U8)
         *actual = (Tensor){0, expected->type, expected->shape, FILL_BYTES, actual->bytes};
@@ -150,21 +171,21 @@ static const char *difference(const Outputs *outputs, const char *name, Tensor a
     reconcile(&actual, &expected);
     uint64_t count = actual.bytes.len / dtype_size(actual.type), wrong = 0, first = 0;
     if (expected.bytes.len != count * dtype_size(expected.type))
-        return format(pool, "%s has %" PRIu64 " elements, and %zu were expected", name, count,
-                      expected.bytes.len / dtype_size(expected.type));
+        return format(pool, "%s has %" PRIu64 " elements of %s, and %.15g were expected", name,
+                      count, dtypes[actual.type].name,
+                      (double)expected.bytes.len / dtype_size(expected.type));
     double rtol = tolerance(outputs->options->rtol, actual.type),
            atol = tolerance(outputs->options->atol, actual.type);
     for (uint64_t i = 0; i < count; i++)
         if (!matches(&actual, &expected, i, rtol, atol) && wrong++ == 0)
             first = i;
-    return wrong == 0
-               ? NULL
-               : format(pool,
-                        "%" PRIu64 " of the %" PRIu64
-                        " elements of %s differ (rtol %g, atol %g); %s[%s] is %.9g, not %.9g",
-                        wrong, count, name, rtol, atol, name,
-                        index_name(pool, &actual.shape, first), element(&actual, first),
-                        element(&expected, first));
+    if (wrong == 0)
+        return NULL;
+    return format(pool,
+                  "%" PRIu64 " of the %" PRIu64 " elements of %s differ (rtol %g, atol %g); "
+                  "%s[%s] is %s, not %s",
+                  wrong, count, name, rtol, atol, name, index_name(pool, &actual.shape, first),
+                  element_text(pool, &actual, first), element_text(pool, &expected, first));
 }
 
 void outputs_finish(const Outputs *outputs, Session *session, const void *const *args)

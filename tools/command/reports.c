@@ -18,7 +18,8 @@ void write_output(const char *path, Bytes content)
 
 bool reports_to_stdout(const Options *options)
 {
-    const char *paths[] = {options->json, options->sarif, options->junit};
+    const char *paths[] = {options->json, options->sarif, options->junit, options->trace,
+                           options->csv};
     int count = 0;
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         count += paths[i] && strcmp(paths[i], "-") == 0;

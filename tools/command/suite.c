@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/util.h"
+#include "tools/options.h"
 #include "traces/json.h"
 
 #include <string.h>
@@ -15,6 +16,7 @@ enum { SCHEMA = 1, MAX_CASES = 100000 };
 /* One value of a swept name. A sweep over objects sets several names together. */
 typedef struct {
     const char *name, *value;
+    bool used; /* by the case being made */
 } Variable;
 
 typedef struct {
@@ -58,9 +60,12 @@ static const char *scalar_text(const Expander *e, const char *key, const json_t 
 
 static const char *variable(const Expander *e, const char *name, size_t length)
 {
-    vec_each (v, &e->variables)
-        if (strlen(v->name) == length && memcmp(v->name, name, length) == 0)
+    vec_each (v, &e->variables) {
+        if (strlen(v->name) == length && memcmp(v->name, name, length) == 0) {
+            v->used = true;
             return v->value;
+        }
+    }
     return NULL;
 }
 
@@ -91,6 +96,18 @@ static void add_list(const Expander *e, Case *c, const char *key)
         strings_add(e->pool, &c->words, expanded(e, key, json_array_get(value, i)));
 }
 
+/* One string is split as a shell would. */
+static void add_options(const Expander *e, Case *c)
+{
+    const json_t *value = json_object_get(e->spec, "options");
+    if (json_is_string(value)) {
+        Strings words = words_split(e->pool, expanded(e, "options", value));
+        strings_append(e->pool, &c->words, &words);
+    } else {
+        add_list(e, c, "options");
+    }
+}
+
 static void add_option(const Expander *e, Case *c, const char *key, const char *option)
 {
     const json_t *value = json_object_get(e->spec, key);
@@ -110,18 +127,25 @@ static void add_pairs(const Expander *e, Case *c, const char *key, const char *o
                     format(e->pool, "%s=%s", name, expanded(e, name, value)));
 }
 
+static const char *member(const Expander *e, const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return value ? expanded(e, key, value) : "";
+}
+
 static Wanted parse_wanted(const Expander *e, const json_t *value)
 {
-    Pool *pool = e->pool;
     if (!json_is_string(value))
         check_keys(e, value, "rule severity hazard memory buffer line");
-    Wanted w = {json_is_string(value) ? json_string_value(value)
-                                      : json_member_text(pool, value, "rule"),
-                json_member_text(pool, value, "severity"),
-                json_member_text(pool, value, "hazard"),
-                json_member_text(pool, value, "memory"),
-                json_member_text(pool, value, "buffer"),
-                (uint32_t)json_integer_value(json_object_get(value, "line"))};
+    const json_t *line = json_object_get(value, "line");
+    if (line && (json_integer_value(line) < 1 || json_integer_value(line) > UINT32_MAX))
+        bad(e, "line", "a line number");
+    Wanted w = {json_is_string(value) ? expanded(e, "expect", value) : member(e, value, "rule"),
+                member(e, value, "severity"),
+                member(e, value, "hazard"),
+                member(e, value, "memory"),
+                member(e, value, "buffer"),
+                (uint32_t)json_integer_value(line)};
     if (rule_named(w.rule, strlen(w.rule)) == RULE_COUNT)
         fail(ASC_BAD_INPUT, "%s: there is no rule \"%s\"; `ascsim explain` lists them", e->where,
              w.rule);
@@ -136,11 +160,34 @@ static void parse_expectation(const Expander *e, Case *c)
     c->lists_findings = json_is_array(expect);
     for (size_t i = 0; i < json_array_size(expect); i++)
         vec_push(e->pool, &c->findings, parse_wanted(e, json_array_get(expect, i)));
-    const char *word = expect && !c->lists_findings ? expanded(e, "expect", expect) : "clean";
+    const char *word = !expect || c->lists_findings ? "clean"
+                       : json_is_string(expect)     ? expanded(e, "expect", expect)
+                                                    : "";
     int status = word_index(STATUS_WORDS, word, strlen(word));
     if (status < 0)
         bad(e, "expect", "a list of findings, or one of: " STATUS_WORDS);
     c->status = (ExitStatus)status;
+}
+
+static const char *title(const Expander *e, const char *name)
+{
+    Text text = {.pool = e->pool};
+    text_puts(&text, name);
+    vec_each (v, &e->variables)
+        text_printf(&text, "%s%s=%s%s", v == e->variables.at ? " [" : " ", v->name, v->value,
+                    v == vec_last(&e->variables) ? "]" : "");
+    return text.at;
+}
+
+/* Otherwise the sweep would run one launch many times, and pass for many. */
+static void check_all_used(const Expander *e)
+{
+    vec_each (v, &e->variables) {
+        if (!v->used)
+            fail(ASC_BAD_INPUT, "%s: \"%s\" is swept, but nothing uses ${%s}", e->where, v->name,
+                 v->name);
+        v->used = false;
+    }
 }
 
 static void add_case(Expander *e)
@@ -162,15 +209,11 @@ static void add_case(Expander *e)
     add_pairs(e, &c, "defines", "-D");
     add_pairs(e, &c, "args", "--arg");
     add_pairs(e, &c, "outputs", "--expect");
-    add_list(e, &c, "options");
+    add_options(e, &c);
     parse_expectation(e, &c);
 
-    Text title = {.pool = e->pool};
-    text_puts(&title, name ? expanded(e, "name", name) : c.group);
-    vec_each (v, &e->variables)
-        text_printf(&title, "%s%s=%s%s", v == e->variables.at ? " [" : " ", v->name, v->value,
-                    v == vec_last(&e->variables) ? "]" : "");
-    c.name = title.at;
+    c.name = title(e, name ? expanded(e, "name", name) : c.group);
+    check_all_used(e);
     vec_push(e->pool, &e->cases, c);
 }
 
@@ -185,9 +228,9 @@ static void sweep_from(Expander *e, size_t axis)
         json_t *choice = json_array_get(e->axes.at[axis], i), *value;
         const char *name = e->axis_names.at[axis];
         if (!json_is_object(choice))
-            vec_push(e->pool, &e->variables, (Variable){name, scalar_text(e, name, choice)});
+            vec_push(e->pool, &e->variables, (Variable){name, scalar_text(e, name, choice), false});
         json_object_foreach (choice, name, value)
-            vec_push(e->pool, &e->variables, (Variable){name, scalar_text(e, name, value)});
+            vec_push(e->pool, &e->variables, (Variable){name, scalar_text(e, name, value), false});
         sweep_from(e, axis + 1);
         e->variables.len = outer;
     }
@@ -213,7 +256,7 @@ static void expand(Expander *e)
 
 Cases suite_read(Pool *pool, const char *path)
 {
-    const json_t *list = json_parse(pool, file_read(pool, path), path);
+    const json_t *list = json_parse(pool, as_utf8(pool, file_read(pool, path)), path);
     Expander e = {.pool = pool, .where = path};
     if (json_is_object(list)) {
         check_keys(&e, list, "schema cases comment");

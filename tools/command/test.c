@@ -81,7 +81,8 @@ static void rebase(const Runner *r, const AscSite *sites, size_t count)
     for (size_t i = 0; i < count; i++)
         for (AscFrame *frame = (AscFrame *)sites[i].frames;
              frame < sites[i].frames + sites[i].frame_count; frame++)
-            frame->file = path_join(r->pool, r->directory, frame->file);
+            if (*frame->file)
+                frame->file = path_join(r->pool, r->directory, frame->file);
 }
 
 static Report *read_report(const Runner *r, const Job *job)
@@ -114,13 +115,17 @@ static void judge(const Runner *r, Job *job, Outcome outcome)
     job->report = read_report(r, job);
     job->result =
         (TestCase){c->group, c->name, now() - job->started, CASE_PASSED, "verdict", NULL, ""};
-    bool died = outcome.signal || outcome.status > STATUS_PROGRAM_FAILED;
+    bool reported = outcome.status == STATUS_BAD_INPUT || outcome.status == STATUS_NO_VERDICT ||
+                    file_exists(job->json_path);
+    bool died = outcome.signal || outcome.status > STATUS_PROGRAM_FAILED || !reported;
     ExitStatus status = died ? STATUS_NO_VERDICT : (ExitStatus)outcome.status;
     if (job->timed_out)
         job->result.message = format(r->pool, "no verdict within %g s", time_limit(r, c));
+    else if (outcome.signal)
+        job->result.message = format(r->pool, "ascsim was ended by signal %d", outcome.signal);
     else if (died)
-        job->result.message = format(r->pool, "ascsim ended with signal %d, status %d",
-                                     outcome.signal, outcome.status);
+        job->result.message =
+            format(r->pool, "ascsim ended with status %d, and left no verdict", outcome.status);
     else
         job->result.message = case_mismatch(c, status, job->report);
     if (!job->result.message)
@@ -186,6 +191,8 @@ static void run_jobs(Runner *r)
             MAX_JOBS);
     signal(SIGINT, on_interrupt);
     signal(SIGTERM, on_interrupt);
+    if (signal(SIGHUP, on_interrupt) == SIG_IGN) /* as under nohup */
+        signal(SIGHUP, SIG_IGN);
     pool_defer(r->pool, kill_jobs, r);
     for (size_t oldest = 0; r->finished < (interrupted ? r->started : r->jobs.len);) {
         while (!interrupted && r->started < r->jobs.len && r->started - r->finished < limit)
@@ -213,10 +220,12 @@ static Report *merged_report(const Runner *r)
         vec_each (launch, &job->report->launches)
             vec_push(r->pool, &all->launches, *launch);
         vec_each (entry, &job->report->entries) {
+            Entry moved = *entry;
+            moved.launch += first;
             if (entry->suppressed)
-                vec_push(r->pool, &all->entries, *entry);
+                vec_push(r->pool, &all->entries, moved);
             else if (!expected)
-                report_add_finding(all, &entry->finding, first + entry->launch);
+                report_add_finding(all, &entry->finding, moved.launch);
         }
         if (job->result.outcome == CASE_NO_VERDICT)
             report_add_reason(all, format(r->pool, "%s: %s", job->c->name, job->result.message));
@@ -272,6 +281,7 @@ ExitStatus command_test(Pool *pool, const Options *options)
     if (options->files.len != 1)
         fail(ASC_BAD_INPUT, "ascsim test takes one suite file");
     reports_to_stdout(options);
+    refuse_overwriting(options);
     Cases cases = suite_read(pool, options->files.at[0]);
     Runner *r = NEW(pool, Runner);
     *r = (Runner){.pool = pool,

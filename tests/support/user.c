@@ -1,0 +1,61 @@
+#include "tests/support/user.h"
+
+#include "base/file.h"
+#include "traces/json.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static void link_to_source(const char *name)
+{
+    if (!file_exists(scratch_path(name)))
+        ck_assert_int_eq(symlink(path_resolved(pool, name), scratch_path(name)), 0);
+}
+
+Run must(int status, const char *format, ...)
+{
+    Text line = {.pool = pool};
+    va_list args;
+    va_start(args, format);
+    text_vprintf(&line, format, args);
+    va_end(args);
+    link_to_source("examples");
+    link_to_source("tests");
+    Run run = RUN("sh", "-fc", "cd \"$1\" && PATH=$2:$PATH && eval \"$3\"", "sh", scratch_path("."),
+                  path_resolved(pool, BUILD_DIR), line.at);
+    ck_assert_msg(run.status == status, "`%.500s` ended with %d, not %d:\n%.2500s%.500s", line.at,
+                  run.status, status, run.err, run.out);
+    return run;
+}
+
+void numpy(const char *script)
+{
+    scratch_file("script.py", format(pool, "import numpy as np\n%s\n", script));
+    must(0, "/usr/bin/python3 script.py");
+}
+
+const char *scratch_text(const char *name)
+{
+    return (const char *)file_read(pool, scratch_path(name)).at;
+}
+
+const json_t *json_of(const char *text)
+{
+    return json_parse(pool, (Bytes){(const uint8_t *)text, strlen(text)}, "the output");
+}
+
+const char *json_at(const json_t *value, const char *path)
+{
+    for (size_t length; value && *path; path += length + (path[length] == '.')) {
+        length = strcspn(path, ".");
+        if (*path == '#' && json_is_array(value))
+            return format(pool, "%zu", json_array_size(value));
+        value = json_is_array(value) ? json_array_get(value, strtoul(path, NULL, 10))
+                                     : json_object_get(value, pool_copy(pool, path, length));
+    }
+    if (!value || json_is_string(value))
+        return value ? json_string_value(value) : "(absent)";
+    char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT);
+    pool_defer(pool, free, text);
+    return text;
+}
