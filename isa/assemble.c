@@ -94,6 +94,7 @@ static unsigned parse_position(Parser *p, const OpInfo *op, unsigned position)
         }
         text_printf(&names, " %s", op->form->args[i].name);
     }
+    p->at = name.at;
     parse_error(p, "%s has no operand %.*s; it has:%s", op->name, (int)name.len, name.at,
                 text_string(&names));
 }
