@@ -152,6 +152,7 @@ static void set_shard(const Setting *s)
 enum {
     COMPILING = FOR_RUN | FOR_BUILD | FOR_DIS,
     LAUNCHING = FOR_RUN | FOR_TEST | FOR_SESSION,
+    TRACING = FOR_RUN | FOR_SESSION | FOR_VIEW,
 };
 
 // clang-format off
@@ -187,10 +188,12 @@ static const Option table[] = {
     {"--trace", "FILE", FOR_RUN, set_string, AT(trace), "write the timeline as Chrome trace JSON (.json, .json.gz),\n"
         "or as a picture (.svg)"},
     {"--timeline", NULL, FOR_RUN, set_true, AT(timeline), "draw the timeline in the terminal"},
-    {"--trace-cores", "LIST", FOR_RUN, set_string, AT(trace_cores), "keep only these cores on the timeline, such as aic0,aiv0-3"},
-    {"--trace-time", "FROM:TO", FOR_RUN, set_string, AT(trace_time), "keep only these cycles, or microseconds as in 2us:5us"},
+    {"--trace-cores", "LIST", TRACING, set_string, AT(trace_cores), "keep only these cores on the timeline, such as aic0,aiv0-3"},
+    {"--trace-time", "FROM:TO", TRACING, set_string, AT(trace_time), "keep only these cycles, or microseconds as in 2us:5us"},
     {"--csv", "FILE", FOR_RUN, set_string, AT(csv), "write each core's busy times, as the profiler's PipeUtilization"},
     {"--screenshot", "FILE", FOR_VIEW, set_string, AT(screenshot), "write a PNG and open no window"},
+    {"--size", "WxH", FOR_VIEW, set_string, AT(size), "of the window or the screenshot, in pixels"},
+    {"--keys", "KEYS", FOR_VIEW, set_string, AT(keys), "press these first: 'n' shows a finding, 'c' the critical path"},
     {"--werror", NULL, LAUNCHING, set_true, AT(policy.werror), "treat warnings as errors"},
     {"--severity", "RULE=LEVEL", LAUNCHING, set_severity, 0, "error, warning, note or off"},
     {"--suppress", "FILE", LAUNCHING, set_suppress, 0, "read suppressions: RULE FILE[:LINE] REASON on each line"},
@@ -200,6 +203,7 @@ static const Option table[] = {
     {"--timeout", "SECONDS", FOR_TEST, set_amount, AT(timeout), "for each case that sets none; 300 by default"},
     {"--help", NULL, COMPILING | FOR_TEST | FOR_VIEW | FOR_MANUAL, set_true, AT(help), "print this"},
     {"--journal", "FILE", FOR_SESSION, set_string, AT(journal), NULL},
+    {"--record", "DIR", FOR_SESSION, set_string, AT(record), NULL},
 };
 // clang-format on
 
@@ -254,6 +258,7 @@ static void reject_conflicts(const Options *o)
 Options *options_parse(Pool *pool, const Strings *words, unsigned taker, const char *command)
 {
     Options *options = NEW(pool, Options);
+    options->words = *words;
     options->rtol = options->atol = options->timeout = -1;
     for (size_t i = 0; i < words->len; i++) {
         const char *word = words->at[i];

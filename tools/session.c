@@ -5,6 +5,7 @@
 #include "tools/save.h"
 #include "traces/json.h"
 #include "traces/print.h"
+#include "traces/recording.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,6 +23,8 @@ struct Session {
     AscDevice *device;
     Report *report;
     size_t shown; /* entries of the report */
+    Excerpt excerpt;
+    Strings recordings;
 };
 
 bool use_colour(void)
@@ -39,8 +42,11 @@ void say(const Text *text)
 Session *session_new(Pool *pool, const Options *options)
 {
     Session *session = NEW(pool, Session);
-    *session = (Session){pool, options, device_new(pool, chip_named(options->chip)),
-                         report_new(pool, &options->policy), 0};
+    *session = (Session){.pool = pool,
+                         .options = options,
+                         .device = device_new(pool, chip_named(options->chip)),
+                         .report = report_new(pool, &options->policy),
+                         .excerpt = excerpt_parse(pool, options->trace_cores, options->trace_time)};
     return session;
 }
 
@@ -69,6 +75,11 @@ Report *session_report(const Session *session)
     return session->report;
 }
 
+const Strings *session_recordings(const Session *session)
+{
+    return &session->recordings;
+}
+
 /* One line and one write for each record, so that several processes can share a journal. */
 static void journal_write(const Session *session, json_t *record)
 {
@@ -85,7 +96,7 @@ static void journal_write(const Session *session, json_t *record)
         fail(ASC_LIMIT, "%s: cannot record a launch: %s", path, strerror(cause));
 }
 
-void journal_read(Report *report, const char *path)
+void journal_read(Report *report, const char *path, const char *directory, Strings *recordings)
 {
     Strings lines = split_lines(report->pool, file_read(report->pool, path), path);
     size_t begun = 0;
@@ -100,6 +111,10 @@ void journal_read(Report *report, const char *path)
         } else {
             AscResult result = result_from_json(report->pool, record);
             report_add_launch(report, &result);
+            if (directory)
+                vec_push(report->pool, recordings,
+                         path_join(report->pool, directory,
+                                   json_member_text(scope, record, "recording")));
         }
         pool_free(scope);
     }
@@ -124,6 +139,34 @@ static void show(Session *session, const AscResult *result)
     pool_release(text.at);
 }
 
+static const AscResult *launch(Session *session, const Kernel *kernel, uint32_t blocks,
+                               const void *const *args)
+{
+    Pool *pool = session->pool;
+    AscOptions options = session->options->launch;
+    if (!session->options->record)
+        return device_launch(pool, session->device, kernel, blocks, args, &options);
+    Pool *scope = pool_new(pool);
+    Recorder *recorder = recorder_new(scope, session->options->record, &session->excerpt,
+                                      session_chip(session)->mhz);
+    options.observer = recorder_observe;
+    options.observer_context = recorder;
+    const AscResult *result = device_launch(pool, session->device, kernel, blocks, args, &options);
+    vec_push(pool, &session->recordings, pool_string(pool, recorder_finish(recorder)));
+    pool_free(scope);
+    return result;
+}
+
+/* A recording is whole before the journal names it, so a crash loses only the launch in hand. */
+static void journal_write_launch(const Session *session, const AscResult *result)
+{
+    json_t *record = result_to_json(session->pool, result);
+    if (session->options->record)
+        json_object_set_new(record, "recording",
+                            json_string(path_basename(*vec_last(&session->recordings))));
+    journal_write(session, record);
+}
+
 AscEnding session_launch(Session *session, const Kernel *kernel, uint32_t blocks,
                          const void *const *args)
 {
@@ -133,11 +176,10 @@ AscEnding session_launch(Session *session, const Kernel *kernel, uint32_t blocks
     if (options->save)
         save_launch(session->pool, options, session->device, kernel, blocks, args,
                     session->report->launches.len);
-    const AscResult *result =
-        device_launch(session->pool, session->device, kernel, blocks, args, &options->launch);
+    const AscResult *result = launch(session, kernel, blocks, args);
     report_add_launch(session->report, result);
     if (options->journal)
-        journal_write(session, result_to_json(session->pool, result));
+        journal_write_launch(session, result);
     show(session, result);
     return result->ending;
 }

@@ -18,6 +18,9 @@ AscDevice *session_device(const Session *session);
 const Chip *session_chip(const Session *session);
 Report *session_report(const Session *session);
 
+/* The recording of each launch (traces/recording.h), if the options name a directory for them. */
+const Strings *session_recordings(const Session *session);
+
 /* Saves the launch if asked to, runs it, and prints and records what was found. */
 AscEnding session_launch(Session *session, const Kernel *kernel, uint32_t blocks,
                          const void *const *args);
@@ -28,8 +31,9 @@ void session_add_finding(Session *session, const AscFinding *finding);
 /* Records that the run can have no verdict, such as for an API that ascsim lacks. */
 void session_give_up(Session *session, const char *reason);
 
-/* Adds to the report what the session of a host program wrote to its journal. */
-void journal_read(Report *report, const char *path);
+/* Adds to the report what the session of a host program wrote to its journal, and to the list the
+ * recordings that it made in `directory`. */
+void journal_read(Report *report, const char *path, const char *directory, Strings *recordings);
 
 /* Whether to use colour on standard error; and writes to it. */
 bool use_colour(void);

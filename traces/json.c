@@ -103,6 +103,8 @@ static json_t *sites_to_json(Pool *pool, const AscSite *sites, size_t count)
         put_text(pool, object, "pipe", site->pipe);
         put_text(pool, object, "access", site->access);
         put_text(pool, object, "remark", site->remark);
+        if (site->slice)
+            json_object_set_new(object, "slice", json_integer((json_int_t)site->slice));
         if (site->frame_count > 1)
             json_object_set_new(object, "callers", json_array());
         for (size_t i = 1; i < site->frame_count; i++)
@@ -129,7 +131,7 @@ static const AscSite *sites_from_json(Pool *pool, const json_t *array, size_t *c
                              json_member_text(pool, object, "pipe"),
                              json_member_text(pool, object, "access"),
                              json_member_text(pool, object, "remark"),
-                             0};
+                             member_count(object, "slice")};
     }
     return sites;
 }

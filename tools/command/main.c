@@ -47,6 +47,8 @@ static const Subcommand subcommands[] = {
      FOR_BUILD, command_build},
     {"dis", "kernel.bin", "print assembly that builds back to the same file", FOR_DIS, command_dis},
     {"test", "SUITE", "run many kernels and shapes, for CI", FOR_TEST, command_test},
+    {"view", "TRACE...", "explore timelines in a window, one above the other", FOR_VIEW,
+     command_view},
     {"explain", "[RULE]", "list the rules, or explain one", FOR_MANUAL, command_explain},
     {"isa", "", "print the instruction reference", FOR_MANUAL, command_isa},
 };

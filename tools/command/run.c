@@ -4,12 +4,15 @@
 #include "tools/command/commands.h"
 #include "tools/command/input.h"
 #include "tools/command/outputs.h"
+#include "tools/command/timelines.h"
 #include "traces/print.h"
 
 typedef struct {
     Pool *pool;
     const Options *options;
     Report *report;
+    const char *record; /* the directory of the recordings, or NULL */
+    const Strings *recordings;
 } Run;
 
 static void run_kernel(Run *run, Kernel *kernel)
@@ -21,10 +24,12 @@ static void run_kernel(Run *run, Kernel *kernel)
     preset_apply_options(pool, kernel, run->options);
     Options *options = pool_copy(pool, run->options, sizeof *options);
     options->chip = *kernel->preset.chip ? kernel->preset.chip : NULL;
+    options->record = run->record;
 
     const Outputs *outputs = outputs_prepare(pool, kernel, options);
     Session *session = session_new(pool, options);
     run->report = session_report(session);
+    run->recordings = session_recordings(session);
     const void *const *args = preset_load(pool, kernel, session_device(session));
     if (session_launch(session, kernel, MAX(kernel->preset.blocks, 1), args) == ASC_FINISHED)
         outputs_finish(outputs, session, args);
@@ -45,6 +50,8 @@ static void run_program(Run *run, const char *program)
     Strings forwarded = {0};
     strings_append(pool, &forwarded, &o->forwarded);
     strings_add(pool, &forwarded, "--journal", journal);
+    if (run->record)
+        strings_add(pool, &forwarded, "--record", run->record);
 
     Command command = {.stdout_to_stderr = reports_to_stdout(o)};
     strings_add(pool, &command.argv, program);
@@ -52,7 +59,9 @@ static void run_program(Run *run, const char *program)
     strings_add(pool, &command.environment,
                 format(pool, "ASCSIM_OPTIONS=%s", words_join(pool, &forwarded)));
     run->report->program = process_wait(process_start(pool, &command));
-    journal_read(run->report, journal);
+    Strings *recordings = NEW(pool, Strings);
+    run->recordings = recordings;
+    journal_read(run->report, journal, run->record, recordings);
 }
 
 static void run_input(void *context)
@@ -68,13 +77,15 @@ static void run_input(void *context)
 ExitStatus command_run(Pool *pool, const Options *options)
 {
     reports_to_stdout(options);
-    Run run = {pool, options, report_new(pool, &options->policy)};
+    Run run = {pool, options, report_new(pool, &options->policy), timelines_prepare(pool, options),
+               NEW(pool, Strings)};
     AscError error;
     if (guard(&error, run_input, &run) == ASC_BAD_INPUT)
         fail_with(&error);
     if (error.status != ASC_OK)
         report_add_reason(run.report, error.message);
 
+    timelines_write(options, run.report, run.recordings);
     Text verdict = {.pool = pool};
     print_verdict(&verdict, run.report, use_colour());
     say(&verdict);
