@@ -124,7 +124,17 @@ static void shorten_jumps(Tidier *t)
     }
 }
 
-/* A jump back to a loop's test becomes a copy of the test, which saves a cycle each time round. */
+/* Whether a label follows, and nothing jumps to the instruction after it. */
+static bool unused_label_follows(const Tidier *t, Step *step)
+{
+    for (Step *label = next_step(step); label->kind == STEP_LABEL; label = next_step(label))
+        if (t->references[label->args[0].value])
+            return false;
+    return next_step(step)->kind == STEP_LABEL;
+}
+
+/* A jump back to a loop's test becomes a copy of the test, which saves a cycle each time round.
+ * Not if the body opens with a loop: the two would become one, and a poll would pass for work. */
 static void repeat_loop_tests(Pool *pool, Tidier *t)
 {
     for (Step *jump = t->at; jump < t->end; jump++) {
@@ -132,7 +142,7 @@ static void repeat_loop_tests(Pool *pool, Tidier *t)
             continue;
         Step *test = destination(t, jump);
         if (!is_branch(test) || destination(t, test) != next_instruction(jump) ||
-            next_step(test)->kind != STEP_LABEL)
+            !unused_label_follows(t, test))
             continue;
         tally(t, jump, -1);
         *jump = *test;
