@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/util.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -104,6 +106,19 @@ char *format(Pool *pool, const char *format, ...)
     text_vprintf(&text, format, args);
     va_end(args);
     return text.at;
+}
+
+size_t blanks_length(const char *text)
+{
+    static const char *const blanks[] = {" ", "\t", "\f", "\u00a0", "\u3000"};
+    size_t length = 0, before;
+    do {
+        before = length;
+        for (size_t i = 0; i < COUNT_OF(blanks); i++)
+            if (text[length] == blanks[i][0] && starts_with(text + length, blanks[i]))
+                length += strlen(blanks[i]);
+    } while (length > before);
+    return length;
 }
 
 char *trimmed(Pool *pool, const char *text, size_t length)

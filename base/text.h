@@ -41,6 +41,10 @@ bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
 bool bytes_start_with(Bytes bytes, const char *prefix);
 
+/* The bytes of the blanks that start the text, with those of web pages and Chinese input methods.
+ */
+size_t blanks_length(const char *text);
+
 /* A text file less its byte-order mark, and converted if that says UTF-16, as PowerShell writes. */
 Bytes as_utf8(Pool *pool, Bytes source);
 

@@ -18,6 +18,8 @@ void parse_error(const Parser *p, const char *format, ...)
     va_start(args, format);
     text_vprintf(&cause, format, args);
     va_end(args);
+    if ((unsigned char)*p->at >= 0x80) /* such as a full-width comma, which is hard to see */
+        text_puts(&cause, "; the character here is not ASCII");
     if (!p->line_number)
         fail(ASC_BAD_INPUT, "-D %s: %s", p->line, cause.at);
     fail(ASC_BAD_INPUT, "%s:%" PRIu32 ":%td: %s", p->path, p->line_number, p->at - p->line + 1,
@@ -26,7 +28,7 @@ void parse_error(const Parser *p, const char *format, ...)
 
 bool next_is(Parser *p, char c)
 {
-    p->at += strspn(p->at, " \t\f");
+    p->at += blanks_length(p->at);
     return *p->at == c;
 }
 

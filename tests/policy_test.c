@@ -88,6 +88,7 @@ static const struct {
     {"# known\n\n  race\tk.s  two  words \n", "two  words"},
     {"race k.s:4 why", "why"},
     {"race k.s:5: why", "why"},
+    {"\u3000race\u00a0k.s\u00a0why", "why"},
     {"race k.s:3 why", NULL},
     {"race *.s why", "why"},
     {"race ./k.s why", "why"},

@@ -105,6 +105,7 @@ static const struct {
     {"'racy.s', 'expect': [{'rule': 'race', 'severity': 'error', 'hazard': 'RAW', 'memory': 'UB',"
      " 'buffer': 'a', 'line': 4}]",
      0, ""},
+    {"'racy.s', 'blocks': 2.0, 'expect': [{'rule': 'race', 'line': 5.0}]", 0, ""},
     {"'racy.s', 'expect': [{'rule': 'race', 'line': 3}]", 1, "finding 1, race, is missing"},
     {"'racy.s', 'expect': [{'rule': 'race', 'hazard': 'WAR'}]", 1, "is missing"},
     {"'racy.s', 'expect': [{'rule': 'race', 'buffer': 'b'}]", 1, "is missing"},

@@ -45,28 +45,27 @@ static uint32_t cut_line_number(char *place, const char *where)
     return (uint32_t)number;
 }
 
-/* A word, of which any part may be in double quotes. Returns what follows it. */
-static const char *read_place(Text *place, const char *line)
+/* A word, of which any part may be in double quotes. Returns what follows it and its blanks. */
+static const char *read_word(Text *word, const char *line)
 {
-    for (bool quoted = false; *line && (quoted || !strchr(BLANKS, *line)); line++) {
+    for (bool quoted = false; *line && (quoted || !blanks_length(line)); line++) {
         if (*line == '"')
             quoted = !quoted;
         else
-            text_append(place, line, 1);
+            text_append(word, line, 1);
     }
-    return line;
+    return line + blanks_length(line);
 }
 
 /* RULE FILE[:LINE] REASON */
 static Suppression parse_suppression(Pool *pool, const char *line, const char *where)
 {
-    size_t length = strcspn(line, BLANKS);
-    Rule rule = rule_named(line, length);
+    Text name = {.pool = pool}, place = {.pool = pool};
+    line = read_word(&place, read_word(&name, line));
+    Rule rule = rule_named(text_string(&name), name.len);
     if (rule == RULE_COUNT)
-        fail(ASC_BAD_INPUT, "%s: there is no rule '%.*s'; `ascsim explain` lists them", where,
-             (int)length, line);
-    Text place = {.pool = pool};
-    line = read_place(&place, line + length + strspn(line + length, BLANKS));
+        fail(ASC_BAD_INPUT, "%s: there is no rule '%s'; `ascsim explain` lists them", where,
+             text_string(&name));
     const char *reason = trimmed(pool, line, strlen(line));
     if (!place.len || !*reason)
         fail(ASC_BAD_INPUT, "%s: a suppression is a rule, a FILE or FILE:LINE, and a reason",
@@ -79,7 +78,7 @@ void policy_read_suppressions(Policy *policy, Pool *pool, const char *path)
 {
     Strings lines = split_lines(pool, file_read(pool, path), path);
     for (size_t i = 0; i < lines.len; i++) {
-        const char *line = lines.at[i] + strspn(lines.at[i], BLANKS);
+        const char *line = lines.at[i] + blanks_length(lines.at[i]);
         if (*line && *line != '#')
             vec_push(pool, &policy->suppressions,
                      parse_suppression(pool, line, format(pool, "%s:%zu", path, i + 1)));

@@ -54,7 +54,9 @@ static const char *scalar_text(const Expander *e, const char *key, const json_t 
     if (json_is_boolean(value))
         return json_is_true(value) ? "1" : "0";
     if (!json_is_string(value))
-        bad(e, key, "a string or a number; lists of values go in \"sweep\"");
+        bad(e, key,
+            json_is_array(value) ? "one value; lists of values go in \"sweep\""
+                                 : "a string or a number");
     return json_string_value(value);
 }
 
@@ -138,14 +140,14 @@ static Wanted parse_wanted(const Expander *e, const json_t *value)
     if (!json_is_string(value))
         check_keys(e, value, "rule severity hazard memory buffer line");
     const json_t *line = json_object_get(value, "line");
-    if (line && (json_integer_value(line) < 1 || json_integer_value(line) > UINT32_MAX))
+    if (line && (json_number_value(line) < 1 || json_number_value(line) > UINT32_MAX))
         bad(e, "line", "a line number");
     Wanted w = {json_is_string(value) ? expanded(e, "expect", value) : member(e, value, "rule"),
                 member(e, value, "severity"),
                 member(e, value, "hazard"),
                 member(e, value, "memory"),
                 member(e, value, "buffer"),
-                (uint32_t)json_integer_value(line)};
+                (uint32_t)json_number_value(line)};
     if (rule_named(w.rule, strlen(w.rule)) == RULE_COUNT)
         fail(ASC_BAD_INPUT, "%s: there is no rule \"%s\"; `ascsim explain` lists them", e->where,
              w.rule);
@@ -261,8 +263,9 @@ Cases suite_read(Pool *pool, const char *path)
     if (json_is_object(list)) {
         check_keys(&e, list, "schema cases comment");
         const json_t *schema = json_object_get(list, "schema");
-        if (schema && json_integer_value(schema) != SCHEMA)
-            bad(&e, "schema", "1; a newer ascsim may read this suite");
+        if (schema && json_number_value(schema) != SCHEMA)
+            bad(&e, "schema",
+                json_is_number(schema) ? "1; a newer ascsim may read this suite" : "a number");
         list = json_object_get(list, "cases");
     }
     if (!json_is_array(list))
