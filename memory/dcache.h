@@ -15,7 +15,7 @@ enum { LINE_SIZE = 64 };
 typedef struct {
     uint64_t address; /* flat; 0 in a free slot */
     uint32_t fill;    /* the caller's note of when it was filled */
-    uint32_t fill_pc;
+    uint32_t fill_pc, fill_trip;
     uint32_t store_pc; /* of the first store, if dirty */
     bool dirty;
 } Line;

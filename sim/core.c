@@ -79,6 +79,8 @@ static void wipe(Core *core)
     core->taints = NULL;
     core->private_taint = NULL;
     core->barriered = (Lanes){0};
+    memset(core->accessed_count, 0, sizeof core->accessed_count);
+    core->last_gm_store = 0;
     core->returns.len = core->recent_count = core->executed = core->dispatched = 0;
     core->pc = core->seq = core->queued = core->unit_flag_pc = 0;
     core->unit_flag_time[0] = core->unit_flag_time[1] = 0;

@@ -2,6 +2,7 @@
 
 #include "sim/dispatch.h"
 #include "sim/findings.h"
+#include "sim/races.h"
 #include "sim/wording.h"
 
 #include <inttypes.h>
@@ -84,21 +85,23 @@ static void check_overtaking(Core *core, Counter *counter, const Order *order)
 {
     Lanes covered = core->pipes[order->pipe].clock.own;
     covered.at[order->pipe] = order->seq;
-    Pipe behind = PIPE_S;
-    for (Pipe pipe = PIPE_S + 1; pipe < PIPE_COUNT && counter->sets > 0; pipe++)
-        behind = covered.at[pipe] < counter->last_covered.at[pipe] ? pipe : behind;
+    unsigned behind = LANES;
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        if (counter->sets > 0 && covered.at[lane] < counter->last_covered.at[lane])
+            behind = lane;
+        counter->last_covered.at[lane] = last_access(core, lane, covered.at[lane]);
+    }
     Place place = order_place(core, order), last = counter->last_set;
     counter->last_set = place;
-    /* A pipe that has had no work since is no further on, whatever its number. */
-    for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
-        counter->last_covered.at[pipe] = MIN(covered.at[pipe], core->pipes[pipe].last);
-    Finding *f =
-        behind ? finding_open(core->launch, RULE_ILLEGAL_SYNC, ASC_ERROR, place, last, 0) : NULL;
+    Finding *f = behind < LANES
+                     ? finding_open(core->launch, RULE_ILLEGAL_SYNC, ASC_ERROR, place, last, 0)
+                     : NULL;
     if (!f)
         return;
     finding_say(f, "cross-core flag %u is set from two pipes, and the second set can arrive first",
                 order->id);
-    finding_site(f, last, behind, "set", "waits for work of %s", pipe_name(behind));
+    finding_site(f, last, lane_pipe(behind), "set", "waits for work of %s",
+                 pipe_name(lane_pipe(behind)));
     finding_site(f, place, order->pipe, "set", "does not");
     finding_advise(f, "give each pipe an id of its own");
 }

@@ -16,7 +16,14 @@
 #include "sim/program.h"
 #include "sim/timing.h"
 
-enum { FLAG_IDS = 8, CROSS_IDS = 16, CROSS_MODES = 3, COUNTER_LIMIT = 15, RECENT_SYNCS = 64 };
+enum {
+    FLAG_IDS = 8,
+    CROSS_IDS = 16,
+    CROSS_MODES = 3,
+    COUNTER_LIMIT = 15,
+    RECENT_SYNCS = 64,
+    RECENT_ACCESSES = 16
+};
 
 /* Every block has cores of its own as far as order goes, even where it follows another on one
  * physical core. Core 3b is the cube core of block b, and 3b + 1 and 3b + 2 its vector cores. */
@@ -162,8 +169,11 @@ typedef struct Core {
     uint32_t unit_flag_pc;    /* of the last mad that filled any */
     Order recent[RECENT_SYNCS];
     uint64_t recent_count;
-    Lanes barriered; /* how far each pipe has been through a barrier of its own */
-    Remote *hinted;  /* known only if such a barrier also holds up the scalar unit */
+    uint32_t accessed[LANES][RECENT_ACCESSES]; /* the latest numbers that touched memory */
+    uint32_t accessed_count[LANES];
+    uint32_t last_gm_store; /* by the scalar unit */
+    Lanes barriered;        /* how far each pipe has been through a barrier of its own */
+    Remote *hinted;         /* known only if such a barrier also holds up the scalar unit */
     struct Poller *poller;
     struct Backlog *backlog; /* effects that --shuffle is holding back */
 

@@ -6,9 +6,10 @@
 #include "base/map.h"
 #include "sim/flow.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_LOOP = 1000, LONGEST_LEAD_IN = 64, NO_VARIABLE = -1 };
+enum { LARGEST_LOOP = 1000, LONGEST_LEAD_IN = 64, MOST_LATCHES = 8, NO_VARIABLE = -1 };
 
 typedef Vec(uint32_t) Pcs;
 
@@ -21,11 +22,11 @@ typedef struct {
     const Insn *insn;
     int written, read[MAX_OPERANDS + 1];
     bool exits, in_slice;
+    bool skips_exits; /* it can lead to the next trip without meeting an exit */
 } Member;
 
 typedef struct {
-    unsigned writers, depends;
-    bool marked;
+    unsigned writers, depends, marks;
 } Variable;
 
 typedef struct {
@@ -138,12 +139,13 @@ static bool member_reads(const Member *member, int variable)
     return false;
 }
 
-static bool reads_marked(const Loop *loop, const Member *member)
+static unsigned marks_read(const Loop *loop, const Member *member)
 {
+    unsigned marks = 0;
     for (unsigned i = 0; i <= MAX_OPERANDS; i++)
-        if (member->read[i] != NO_VARIABLE && loop->variables.at[member->read[i]].marked)
-            return true;
-    return false;
+        if (member->read[i] != NO_VARIABLE)
+            marks |= loop->variables.at[member->read[i]].marks;
+    return marks;
 }
 
 /* Whether a trip can read the value that the trip before left. */
@@ -170,25 +172,36 @@ static bool is_carried(const Loop *loop, int variable)
 static void clear_marks(Loop *loop)
 {
     vec_each (variable, &loop->variables)
-        variable->marked = false;
+        variable->marks = 0;
 }
 
-static bool feeds_itself(Loop *loop, int variable)
+/* As opposed to picking among values or testing them, which a flag or a running maximum does. */
+static bool moves_on(const Insn *insn)
 {
+    static const bool picks[OP_COUNT] = {
+        [OP_mov] = true, [OP_cvt] = true, [OP_and] = true, [OP_or] = true,
+        [OP_xor] = true, [OP_sel] = true, [OP_min] = true, [OP_max] = true};
+    return !picks[insn->op] && ops[insn->op].form->id != FORM_ID_Compare && !is_private(insn);
+}
+
+/* Whether the variable is computed from its own last value, by way of arithmetic or an address. */
+static bool counts(Loop *loop, int variable)
+{
+    enum { REACHED = 1, MOVED = 2 };
     clear_marks(loop);
-    loop->variables.at[variable].marked = true;
+    loop->variables.at[variable].marks = REACHED;
     for (bool grew = true; grew;) {
         grew = false;
         vec_each (member, &loop->members) {
-            if (member->written == NO_VARIABLE || !reads_marked(loop, member))
+            unsigned marks = member->written == NO_VARIABLE ? 0 : marks_read(loop, member);
+            if (!marks)
                 continue;
-            if (member->written == variable)
-                return true;
-            grew |= !loop->variables.at[member->written].marked;
-            loop->variables.at[member->written].marked = true;
+            marks |= moves_on(member->insn) ? MOVED : 0;
+            grew |= (marks & ~loop->variables.at[member->written].marks) != 0;
+            loop->variables.at[member->written].marks |= marks;
         }
     }
-    return false;
+    return loop->variables.at[variable].marks & MOVED;
 }
 
 static unsigned operand_depends(const Loop *loop, const Member *member, unsigned operand)
@@ -212,7 +225,7 @@ static unsigned member_depends(const Loop *loop, const Member *member)
 static void trace_dependences(Loop *loop)
 {
     for (int v = 0; v < (int)loop->variables.len; v++)
-        if (loop->variables.at[v].writers > 0 && is_carried(loop, v) && feeds_itself(loop, v))
+        if (loop->variables.at[v].writers > 0 && is_carried(loop, v) && counts(loop, v))
             loop->variables.at[v].depends = FROM_COUNTER;
     for (bool grew = true; grew;) {
         grew = false;
@@ -227,17 +240,46 @@ static void trace_dependences(Loop *loop)
     }
 }
 
+/* How many ways on from the member reach the next trip without meeting an exit. */
+static unsigned ways_round(const Loop *loop, const Member *member)
+{
+    uint32_t next[2];
+    unsigned ways = 0;
+    for (unsigned n = flow_successors(loop->program, member->pc, next); n-- > 0;) {
+        int i = loop->member_at[next[n]];
+        ways += i == 0 || (i > 0 && loop->members.at[i].skips_exits);
+    }
+    return ways;
+}
+
+static void find_skips(Loop *loop)
+{
+    for (bool grew = true; grew;) {
+        grew = false;
+        vec_each (member, &loop->members)
+            if (!member->skips_exits && !member->exits && ways_round(loop, member) > 0)
+                grew = member->skips_exits = true;
+    }
+}
+
+/* An exit, or a branch that decides whether one is met, as the first test of `a && b` does. */
+static bool decides_exit(const Loop *loop, const Member *member)
+{
+    return member->exits || (is_branch(member->insn) && ways_round(loop, member) == 1);
+}
+
 /* Marks what the exits depend on. A variable with several writers depends on the branches too. */
 static void slice(Loop *loop)
 {
     clear_marks(loop);
+    find_skips(loop);
     bool branches = false, copies = false;
     for (bool grew = true; grew;) {
         grew = false;
         vec_each (member, &loop->members) {
             const Variable *written =
                 member->written == NO_VARIABLE ? NULL : &loop->variables.at[member->written];
-            bool needed = member->exits || (written && written->marked) ||
+            bool needed = decides_exit(loop, member) || (written && written->marks) ||
                           (branches && is_branch(member->insn)) ||
                           (copies && copies_in(member->insn));
             if (member->in_slice || !needed)
@@ -247,7 +289,7 @@ static void slice(Loop *loop)
             copies |= member->insn->op == OP_ld_ub;
             for (unsigned i = 0; i <= MAX_OPERANDS; i++)
                 if (member->read[i] != NO_VARIABLE)
-                    loop->variables.at[member->read[i]].marked = true;
+                    loop->variables.at[member->read[i]].marks = 1;
         }
     }
 }
@@ -379,6 +421,37 @@ static Pcs find_headers(const Program *program, Pool *pool, Pcs *predecessors, P
     return headers;
 }
 
+static bool try_loop(Loop loop, Pool *pool, uint32_t header, Pcs latches)
+{
+    loop.pool = loop.variable_numbers.pool = pool_new(loop.pool);
+    bool polls = gather(&loop, header, &latches) && waits(&loop);
+    if (polls)
+        mark(&loop, pool);
+    vec_each (member, &loop.members)
+        loop.member_at[member->pc] = -1;
+    pool_free(loop.pool);
+    return polls;
+}
+
+static int by_pc(const void *a, const void *b)
+{
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+/* A poll at the top of a working loop shares its header, so the earlier latches are also tried
+ * without the later, and then each by itself. */
+static void try_header(const Loop *loop, Pool *pool, uint32_t header, Pcs latches)
+{
+    qsort(latches.at, latches.len, sizeof *latches.at, by_pc);
+    for (size_t count = latches.len; count > 0; count = MIN(count - 1, MOST_LATCHES))
+        if (try_loop(*loop, pool, header, (Pcs){latches.at, count, count}))
+            return;
+    for (size_t i = 1; i < MIN(latches.len, MOST_LATCHES); i++)
+        if (try_loop(*loop, pool, header, (Pcs){latches.at + i, 1, 1}))
+            return;
+}
+
 void flow_find_polls(Program *program, Pool *pool)
 {
     if (program->length == 0)
@@ -386,20 +459,13 @@ void flow_find_polls(Program *program, Pool *pool)
     Pool *scope = pool_new(pool);
     Pcs *predecessors = NEW_ARRAY(scope, Pcs, program->length);
     Pcs *latches = NEW_ARRAY(scope, Pcs, program->length);
-    int *member_at = NEW_ARRAY(scope, int, program->length);
-    memset(member_at, 0xff, program->length * sizeof(int));
+    Loop loop = {.pool = scope,
+                 .program = program,
+                 .predecessors = predecessors,
+                 .member_at = NEW_ARRAY(scope, int, program->length)};
+    memset(loop.member_at, 0xff, program->length * sizeof(int));
     Pcs headers = find_headers(program, scope, predecessors, latches);
-    vec_each (header, &headers) {
-        Loop loop = {.pool = pool_new(scope),
-                     .program = program,
-                     .predecessors = predecessors,
-                     .member_at = member_at};
-        loop.variable_numbers.pool = loop.pool;
-        if (gather(&loop, *header, &latches[*header]) && waits(&loop))
-            mark(&loop, pool);
-        vec_each (member, &loop.members)
-            member_at[member->pc] = -1;
-        pool_free(loop.pool);
-    }
+    vec_each (header, &headers)
+        try_header(&loop, pool, *header, latches[*header]);
     pool_free(scope);
 }

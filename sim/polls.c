@@ -7,7 +7,8 @@
 enum {
     BLOCK = 32,
     LARGEST_SIGNAL = 512, /* a larger write counts only where a poll has already read */
-    LARGEST_POLL = 4096,
+    LARGEST_POLL = 32768,
+    MOST_SEPARATE_WORDS = 8, /* a loop that reads more is taken to wait for all of them */
     MAX_WATCHES = 1 << 21,
     MIRRORS = 8,
     LONGEST_PERIOD = 4, /* trips after which a loop with rotating buffers repeats itself */
@@ -31,10 +32,10 @@ typedef struct {
     RegionUse *gm;
     uint64_t offset; /* of the block */
     uint32_t bytes;
-    size_t seen, acquired;      /* versions */
-    uint64_t episode, advances; /* within one stay in a loop */
+    size_t seen, offered, acquired; /* versions */
+    uint64_t episode, advances;     /* within one stay in a loop */
     uint32_t pc;
-    bool frozen; /* read through a cache line that the loop never drops */
+    bool frozen; /* last read from a cache line that an earlier trip had filled */
 } View;
 
 /* A stretch of UB that holds a copy of polled bytes. */
@@ -53,6 +54,7 @@ typedef struct Poller {
     Vec(View *) trip; /* what this trip of the loop has read */
     Mirror mirrors[MIRRORS];
     uint64_t copies, episode;
+    uint32_t trips;
     const PollLoop *loop;
     uint64_t idle_trips, fingerprint;
     bool endless;
@@ -60,7 +62,9 @@ typedef struct Poller {
 
 struct Polls {
     Map watches, views;
-    Map polled; /* by block and core, a bit for each byte */
+    Map observed; /* by reader and write; see observation() */
+    Map signals;  /* by reader and writer, the last write acquired from */
+    Map polled;   /* by block and core, a bit for each byte */
 };
 
 Polls *polls_new(Launch *launch)
@@ -68,7 +72,8 @@ Polls *polls_new(Launch *launch)
     if (launch->programs[CORE_AIC].poll_loops.len + launch->programs[CORE_AIV].poll_loops.len == 0)
         return NULL;
     Polls *polls = NEW(launch->pool, Polls);
-    polls->watches.pool = polls->views.pool = polls->polled.pool = launch->pool;
+    polls->watches.pool = polls->views.pool = polls->polled.pool = polls->observed.pool =
+        polls->signals.pool = launch->pool;
     return polls;
 }
 
@@ -127,6 +132,15 @@ void polls_signal(Core *core, RegionUse *gm, const Span *span, const Record *wri
     Version version = {.write = *write,
                        .hidden = write->flags & IS_DIRTY,
                        .time = timer_drained(&core->timer, pipe, core->timer.ready[PIPE_S])};
+    /* Seeing a write of one block shows that it is over, which a clock can say if all before it is.
+     */
+    uint32_t previous =
+        pipe == PIPE_S ? core->last_gm_store : last_access(core, pipe, write->seq - 1);
+    if (!version.hidden && span->start / BLOCK == (span_end(span) - 1) / BLOCK &&
+        clock.own.at[write->lane] >= previous)
+        clock.own.at[write->lane] = write->seq;
+    if (pipe == PIPE_S)
+        core->last_gm_store = ++core->seq; /* later scalar accesses get a number of their own */
     version.released = clock_export(launch->pool, &clock, core->id);
     if (pipe == PIPE_S)
         version.hinted = clock_export(launch->pool, &(Clock){core->barriered, NULL}, core->id);
@@ -182,13 +196,14 @@ static bool is_known(const Core *core, const Clock *clock, const Record *write)
 }
 
 /* Reads the bytes from `start` to `end`, all within the view, into `out`. */
-static void look(Core *core, View *view, Pipe pipe, uint32_t pc, Range range, uint8_t *out)
+static void look(Core *core, View *view, const Clock *clock, uint32_t pc, Range range, uint8_t *out)
 {
     const Watch *watch = view->watch;
     size_t seen = watch->len;
-    while (seen > view->seen &&
-           !(watch->at[seen - 1].bytes & view->bytes &&
-             is_known(core, &core->pipes[pipe].clock, &watch->at[seen - 1].write)))
+    if (!view->frozen)
+        view->seen = MAX(view->seen, view->offered);
+    while (seen > view->seen && !(watch->at[seen - 1].bytes & view->bytes &&
+                                  is_known(core, clock, &watch->at[seen - 1].write)))
         seen--;
     view->seen = seen;
     if (seen < watch->len)
@@ -224,6 +239,45 @@ bool polls_cover(const Launch *launch, const RegionUse *gm, Range bytes, uint32_
     return true;
 }
 
+/* A write is seen block by block. A cache line is written back whole, with all stores before. */
+static uint64_t *observation(const Launch *launch, const RegionUse *gm, uint64_t offset,
+                             uint32_t reader, const Record *write)
+{
+    bool cached = write->flags & IS_CACHED;
+    uint64_t key[] = {flat_address(gm->region->id, offset / (cached ? LINE_SIZE : BLOCK)),
+                      (uint64_t)reader << 32 | write->core,
+                      cached ? 0 : (uint64_t)write->lane << 32 | write->seq};
+    return map_slot(&launch->polls->observed, key, sizeof key);
+}
+
+bool polls_observed(const Launch *launch, const RegionUse *gm, Range bytes, uint32_t reader,
+                    const Record *write)
+{
+    for (uint64_t block = bytes.start / BLOCK * BLOCK; block < bytes.end; block += BLOCK)
+        if (*observation(launch, gm, block, reader, write) < write->seq)
+            return false;
+    return true;
+}
+
+static uint64_t *last_signal(const Launch *launch, uint32_t reader, uint32_t writer)
+{
+    uint32_t key[] = {reader, writer};
+    return map_slot(&launch->polls->signals, key, sizeof key);
+}
+
+Place polls_last_signal(const Launch *launch, uint32_t reader, uint32_t writer)
+{
+    uint64_t packed = launch->polls ? *last_signal(launch, reader, writer) : 0;
+    return (Place){writer, (uint32_t)packed, (uint32_t)(packed >> 32)};
+}
+
+static void observe(Core *core, const View *view, const Record *write)
+{
+    uint64_t *seen = observation(core->launch, view->gm, view->offset, core->id, write);
+    *seen = MAX(*seen, write->seq);
+    *last_signal(core->launch, core->id, write->core) = (uint64_t)write->seq << 32 | write->pc;
+}
+
 /* The value is the work of the last plain write and the atomic ones since. */
 static void acquire(Core *core, View *view, size_t seen)
 {
@@ -236,6 +290,7 @@ static void acquire(Core *core, View *view, size_t seen)
         if (version->write.core != core->id) {
             clock_import(pool, &core->pipes[PIPE_S].clock, core->id, version->released);
             remote_join(pool, &core->hinted, version->hinted);
+            observe(core, view, &version->write);
             timer_hold(&core->timer, PIPE_S,
                        version->time + core->launch->family->rates.cross_core_latency);
         }
@@ -245,15 +300,15 @@ static void acquire(Core *core, View *view, size_t seen)
     view->acquired = MAX(view->acquired, seen);
 }
 
-void polls_loaded(Core *core, RegionUse *gm, const Span *span, bool cached, uint8_t *value)
+void polls_loaded(Core *core, RegionUse *gm, const Span *span, const Line *line, uint8_t *value)
 {
     uint64_t start = (uint64_t)span->start, end = start + span->length;
-    uint32_t loop = core->program->steps[core->pc].poll_loop;
+    const Clock *clock = line ? &core->fills.at[line->fill] : &core->pipes[PIPE_S].clock;
     for (uint64_t block = start / BLOCK * BLOCK; block < end; block += BLOCK) {
         Range range = {MAX(start, block), MIN(end, block + BLOCK)};
         View *view = view_of(core, gm, block, block_bytes(block, start, end));
-        view->frozen = cached && loop && !core->program->poll_loops.at[loop - 1].invalidates;
-        look(core, view, PIPE_S, core->pc, range, value + (range.start - start));
+        view->frozen = line && line->fill_trip != core->poller->trips;
+        look(core, view, clock, core->pc, range, value + (range.start - start));
         mark_polled(core, view);
         acquire(core, view, view->seen);
     }
@@ -289,7 +344,7 @@ void polls_copied(Core *core, const Order *order, const Work *work)
             Piece piece = {burst.ub + (range.start - burst.gm), range.start,
                            range.end - range.start,
                            view_of(core, work->gm, block, block_bytes(block, burst.gm, end)), 0};
-            look(core, piece.view, order->pipe, order->pc, range,
+            look(core, piece.view, &core->pipes[order->pipe].clock, order->pc, range,
                  core->memories.base[MEM_UB] + piece.ub);
             piece.seen = piece.view->seen;
             vec_push(core->pool, &mirror->pieces, piece);
@@ -349,6 +404,28 @@ static bool changes(const View *view, size_t i)
     return false;
 }
 
+bool polls_rewrote_same(Launch *launch, RegionUse *gm, Range bytes, const Record *write)
+{
+    for (uint64_t block = bytes.start / BLOCK * BLOCK; block < bytes.end; block += BLOCK) {
+        View view = {.watch = watch_of(launch, gm, block),
+                     .gm = gm,
+                     .offset = block,
+                     .bytes = block_bytes(block, bytes.start, bytes.end)};
+        size_t i = 0;
+        while (i < view.watch->len && (view.watch->at[i].write.core != write->core ||
+                                       view.watch->at[i].write.seq != write->seq))
+            i++;
+        if (i == view.watch->len || changes(&view, i))
+            return false;
+    }
+    return true;
+}
+
+uint32_t polls_trip(const Core *core)
+{
+    return core->poller->trips;
+}
+
 /* How many versions the view would have seen after one step forward; 0 if it cannot take one. */
 static size_t next_version(const View *view)
 {
@@ -385,7 +462,14 @@ static void advance(Core *core, View *view)
             f, "this poll can also give up; only the outcome in which it succeeds was checked");
         finding_site(f, place, PIPE_S, "read", "polls");
     }
-    view->seen = next_version(view);
+    const Poller *poller = core->poller;
+    vec_each (other, &poller->trip) {
+        bool together = poller->trip.len > MOST_SEPARATE_WORDS && (*other)->advances == 0;
+        size_t next = *other != view && together ? next_version(*other) : 0;
+        (*other)->offered = MAX((*other)->offered, next);
+        (*other)->advances += next > 0;
+    }
+    view->offered = next_version(view);
     view->advances++;
     core->poller->idle_trips = 0;
     core->poller->endless = false;
@@ -400,13 +484,11 @@ void polls_stepped(Core *core, uint32_t loop)
         return;
     if (core->program->steps[core->pc].poll_loop != loop) {
         poller->episode++;
+        poller->trips++;
         poller->trip.len = poller->idle_trips = 0;
     } else if (core->pc == poller->loop->header && poller->trip.len > 0) {
-        View *view = next_to_advance(poller);
-        if (view && view->advances == 0)
-            advance(core, view);
-        else
-            core->state = CORE_PARKED;
+        poller->trips++;
+        core->state = CORE_PARKED;
     }
 }
 
@@ -453,7 +535,10 @@ static bool is_endless(Core *core)
         return false;
     if (trips == power)
         poller->fingerprint = fingerprint(core);
-    return poller->loop->endless || (trips > power && poller->fingerprint == fingerprint(core));
+    bool may_refresh =
+        poller->loop->invalidates && poller->trip.at[0]->frozen; /* on some later trip */
+    return (poller->loop->endless && !may_refresh) ||
+           (trips > power && poller->fingerprint == fingerprint(core));
 }
 
 bool polls_spin(Launch *launch)
@@ -492,7 +577,9 @@ void polls_report_endless(Core *core)
                      "the last write there, by %s%s", core_name(launch, last->write.core),
                      last->hidden ? ", is still in its data cache" : "");
     if (view->frozen)
-        finding_advise(f, "the loop reads its own data cache; put %s in it, or read past the cache",
+        finding_advise(f,
+                       "the loop reads its own data cache; put %s of this very line in it, or read "
+                       "past the cache",
                        spell_dcci(launch, place));
     else if (last && last->hidden)
         finding_advise(f, "after the store, %s", spell_dcci(launch, place));

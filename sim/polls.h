@@ -26,7 +26,7 @@ void polls_write_back(Core *core, uint64_t line);
 
 /* Call after the read. These put back the older bytes that it is to see. */
 void polls_copied(Core *core, const Order *order, const Work *work);
-void polls_loaded(Core *core, RegionUse *gm, const Span *span, bool cached, uint8_t *value);
+void polls_loaded(Core *core, RegionUse *gm, const Span *span, const Line *line, uint8_t *value);
 
 /* A poll loop has loaded from UB, perhaps out of such a copy. */
 void polls_loaded_copy(Core *core, const Span *span);
@@ -41,6 +41,20 @@ bool polls_wake(Launch *launch);
 bool polls_spin(Launch *launch);
 
 void polls_report_endless(Core *core);
+
+/* Changes whenever the core starts or leaves a trip of a poll loop. */
+uint32_t polls_trip(const Core *core);
+
+/* Whether a poll of the reader has seen what this write put in these bytes. */
+bool polls_observed(const Launch *launch, const RegionUse *gm, Range bytes, uint32_t reader,
+                    const Record *write);
+
+/* The last write by `writer` that a poll of the reader ended on; its seq is 0 if there is none.
+ * This one may be called in any launch. */
+Place polls_last_signal(const Launch *launch, uint32_t reader, uint32_t writer);
+
+/* Whether the write left these bytes as they were. */
+bool polls_rewrote_same(Launch *launch, RegionUse *gm, Range bytes, const Record *write);
 
 /* Whether the core has polled all of these bytes. */
 bool polls_cover(const Launch *launch, const RegionUse *gm, Range bytes, uint32_t core);

@@ -141,12 +141,39 @@ static void advise_in_core(Finding *f, const Core *core, const Record *first, co
                        second->nth - first->nth);
 }
 
+static void advise_signal(Finding *f, const Conflict *c)
+{
+    const Launch *launch = f->launch;
+    Place access = record_place(&c->earlier);
+    bool late = c->earlier.seq > c->signal.seq;
+    finding_between(f, c->signal, ops[place_insn(launch, c->signal)->op].pipe, "write",
+                    late ? "the signal that ended the poll; it comes before the first access"
+                         : "the signal that ended the poll; it can overtake the first access");
+    const char *signal = place_name_apart(launch, c->signal, access, record_place(&c->later));
+    if (late)
+        finding_advise(
+            f, "poll for a signal that is written after the access, not for the one at %s", signal);
+    else
+        finding_advise(f, "before %s, %s", signal,
+                       record_is_scalar(&c->earlier) ? spell_dsb(launch, access)
+                                                     : spell_barrier(launch, access, PIPE_ALL));
+}
+
 static void advise_cross_core(Finding *f, const Conflict *c, const Record *first,
                               const Record *second)
 {
     const Launch *launch = f->launch;
     Place set = record_place(first), wait = record_place(second);
     const Lanes *heard = &c->heard;
+    if (c->signal.seq && first == &c->earlier) {
+        advise_signal(f, c);
+        return;
+    }
+    const Record *read = only_reads(first) ? first : second;
+    if (only_reads(read) && place_insn(launch, record_place(read))->op == OP_ld_dev)
+        finding_detail(f, "the read is not in a loop that ascsim takes for a poll\n");
+    const char *after = place_name_apart(launch, set, wait, wait),
+               *before = place_name_apart(launch, wait, set, wait);
     for (Pipe pipe = 0; pipe < PIPE_COUNT && first == &c->earlier; pipe++)
         if (heard->at[pipe] == lanes_dispatched(heard) && heard->at[pipe] >= first->seq &&
             pipe != pipe_of(first))
@@ -160,13 +187,12 @@ static void advise_cross_core(Finding *f, const Conflict *c, const Record *first
     bool same_kind = id_kind(first->core) == id_kind(second->core);
     if (first->core / BLOCK_CORES != second->core / BLOCK_CORES)
         finding_advise(f, "put a barrier over all cores (SyncAll%s) between %s and %s",
-                       same_kind ? "" : "<false>", place_name(launch, set, wait),
-                       place_name(launch, wait, wait));
+                       same_kind ? "" : "<false>", after, before);
     else
-        finding_advise(f, "after %s, %s; before %s, %s", place_name(launch, set, wait),
+        finding_advise(f, "after %s, %s; before %s, %s", after,
                        spell_cross_set(launch, set, same_kind ? 1 : 2,
                                        record_is_scalar(first) ? PIPE_MTE3 : pipe_of(first)),
-                       place_name(launch, wait, wait), spell_cross_wait(launch, wait));
+                       before, spell_cross_wait(launch, wait));
 }
 
 void report_race(Launch *launch, Core *core, const Conflict *c)

@@ -401,6 +401,10 @@ static void settle_race(Core *core, Conflict *c)
     uint32_t flags = c->earlier.flags | c->later.flags;
     if (is_overwritten_load(c) && load_is_consumed(launch, &c->earlier, &c->later))
         return;
+    if (c->earlier.flags & IS_SIGNAL &&
+        polls_observed(launch, c->gm, c->bytes, core->id, &c->earlier))
+        return;
+    c->signal = polls_last_signal(launch, core->id, c->earlier.core);
     weigh(core, c);
     if (c->severity != ASC_ERROR)
         shuffle_require(launch, &c->earlier);
@@ -410,8 +414,25 @@ static void settle_race(Core *core, Conflict *c)
         report_race(launch, core, c);
 }
 
+uint32_t last_access(const Core *core, unsigned lane, uint32_t seq)
+{
+    uint32_t count = core->accessed_count[lane];
+    for (uint32_t i = count; i-- > count - MIN(count, RECENT_ACCESSES);)
+        if (core->accessed[lane][i % RECENT_ACCESSES] <= seq)
+            return core->accessed[lane][i % RECENT_ACCESSES];
+    return count > RECENT_ACCESSES ? seq : 0;
+}
+
+static void note_access(Core *core, const Record *record)
+{
+    uint32_t *count = &core->accessed_count[record->lane], *recent = core->accessed[record->lane];
+    if (*count == 0 || recent[(*count - 1) % RECENT_ACCESSES] != record->seq)
+        recent[(*count)++ % RECENT_ACCESSES] = record->seq;
+}
+
 void races_settle(const Accessor *accessor)
 {
+    note_access(accessor->core, &accessor->record);
     Launch *launch = accessor->core->launch;
     Races *races = launch->races;
     vec_each (c, &races->suspects)
@@ -429,13 +450,15 @@ void races_settle(const Accessor *accessor)
     races->suspects.len = 0;
 }
 
-/* A polling protocol races on its words by design. Another core's plain read of one still races. */
-static bool is_on_polled_word(const Launch *launch, const Conflict *c)
+/* A polling protocol races on its words by design. But another core's plain read of one still
+ * races, and so does a write that can wipe out a signal. */
+static bool is_part_of_protocol(Launch *launch, const Conflict *c)
 {
-    const Record *read = c->earlier.kind == RECORD_READ ? &c->earlier
-                         : c->later.kind == RECORD_READ ? &c->later
-                                                        : NULL;
-    return polls_cover(launch, c->gm, c->bytes, read ? read->core : ANY_CORE);
+    if (writes(&c->earlier) && writes(&c->later))
+        return polls_cover(launch, c->gm, c->bytes, ANY_CORE) && c->earlier.kind == c->later.kind &&
+               polls_rewrote_same(launch, c->gm, c->bytes, &c->later);
+    return polls_cover(launch, c->gm, c->bytes,
+                       writes(&c->earlier) ? c->later.core : c->earlier.core);
 }
 
 void races_finish(Launch *launch)
@@ -444,7 +467,7 @@ void races_finish(Launch *launch)
         launch->tick++;
         if (c->kind == CONFLICT_CLOBBER && launch->buffers.at[c->third.buffer - 1].was_read)
             report_clobber(launch, c);
-        else if (c->kind == CONFLICT_RACE && !is_on_polled_word(launch, c))
+        else if (c->kind == CONFLICT_RACE && !is_part_of_protocol(launch, c))
             report_race(launch, NULL, c);
     }
 }

@@ -58,6 +58,7 @@ typedef struct {
     Range bytes;
     uint32_t fill_pc; /* of the later access's cache line */
     Lanes heard;      /* what the later access knew of the earlier one's core */
+    Place signal; /* the last write by that core that a poll here ended on, if its seq is not 0 */
     AscSeverity severity;
     const char *caveat; /* why a race is less than an error */
 } Conflict;
@@ -79,6 +80,10 @@ void races_access(const Accessor *accessor, const Span *span);
 
 /* Call after an instruction's last span: adds any automatic sync, and reports what remains. */
 void races_settle(const Accessor *accessor);
+
+/* The lane's last instruction up to `seq` that touched memory, 0 if none; or if that is too long
+ * ago to tell, `seq`. */
+uint32_t last_access(const Core *core, unsigned lane, uint32_t seq);
 
 /* The core's dirty bytes in the span have been written back. */
 void races_write_back(Core *core, RegionUse *gm, const Span *span, uint32_t seq);

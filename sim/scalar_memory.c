@@ -82,6 +82,13 @@ static Record record_for(const Core *core, const Target *t)
                     .lane = t->gm ? LANE_SCALAR_GM : PIPE_S};
 }
 
+static Line *line_at(const Core *core, uint64_t address)
+{
+    return dcache_find(
+        &core->dcache,
+        flat_address(flat_region(address), (uint64_t)flat_offset(address) / LINE_SIZE * LINE_SIZE));
+}
+
 static uint32_t note_fill(Core *core)
 {
     const Clock *now = &core->pipes[PIPE_S].clock;
@@ -124,6 +131,7 @@ static void access_line(Core *core, const Target *t, const Record *record, uint6
         line = dcache_add(&core->dcache, address);
         line->fill = note_fill(core);
         line->fill_pc = core->pc;
+        line->fill_trip = core->launch->polls ? polls_trip(core) : 0;
     }
     if (dirties) {
         line->dirty = true;
@@ -166,7 +174,11 @@ static void load_from(Core *core, const Target *t)
         shuffle_settle_with_own(core, PIPE_S);
     memcpy(&value, t->bytes, t->span.length);
     if (record.flags & IS_POLL)
-        polls_loaded(core, t->gm, &t->span, t->cached, (uint8_t *)&value);
+        polls_loaded(core, t->gm, &t->span,
+                     t->cached
+                         ? line_at(core, flat_address(t->gm->region->id, (uint64_t)t->span.start))
+                         : NULL,
+                     (uint8_t *)&value);
     else if (core->program->steps[core->pc].polls && t->span.memory == MEM_UB)
         polls_loaded_copy(core, &t->span);
     set_result(core, value, taint);
@@ -282,9 +294,7 @@ void scalar_dcci(Core *core)
         return;
     uint32_t seq = core->pipes[PIPE_S].clock.own.at[LANE_SCALAR_GM] = ++core->seq;
     core->dispatched++;
-    Line *line = dcache_find(
-        &core->dcache,
-        flat_address(flat_region(address), (uint64_t)flat_offset(address) / LINE_SIZE * LINE_SIZE));
+    Line *line = line_at(core, address);
     if (operand(core, 1) || (line && core->dcache.len == 1)) {
         flush_all(core, seq);
     } else if (line) {

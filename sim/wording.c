@@ -7,14 +7,29 @@ const Loc *place_loc(const Launch *launch, Place place)
     return kernel_user_loc(launch->kernel, place_insn(launch, place)->loc);
 }
 
-const char *place_name(const Launch *launch, Place place, Place from)
+static const char *loc_name(const Launch *launch, const Loc *loc, Place place, Place from)
 {
-    const Loc *loc = place_loc(launch, place), *base = place_loc(launch, from);
+    const Loc *base = place_loc(launch, from);
     if (!loc || !loc->line)
         return format(launch->pool, "instruction %" PRIu32, place.pc);
     if (base && base->file == loc->file)
         return format(launch->pool, "line %" PRIu32, loc->line);
     return format(launch->pool, "%s:%" PRIu32, loc->file, loc->line);
+}
+
+const char *place_name(const Launch *launch, Place place, Place from)
+{
+    return loc_name(launch, place_loc(launch, place), place, from);
+}
+
+const char *place_name_apart(const Launch *launch, Place place, Place other, Place from)
+{
+    const Loc *a = place_loc(launch, place), *b = place_loc(launch, other);
+    while (a && b && a->caller && b->caller && a->file == b->file && a->line == b->line) {
+        a = kernel_user_loc(launch->kernel, a->caller);
+        b = kernel_user_loc(launch->kernel, b->caller);
+    }
+    return loc_name(launch, a, place, from);
 }
 
 const char *core_name(const Launch *launch, uint32_t core)
@@ -67,6 +82,11 @@ const char *spell_barrier(const Launch *launch, Place place, Pipe pipe)
     if (in_assembly(launch, place))
         return format(launch->pool, "pipe_barrier %s", pipe_name(pipe));
     return format(launch->pool, "PipeBarrier<PIPE_%s>()", pipe_name(pipe));
+}
+
+const char *spell_dsb(const Launch *launch, Place place)
+{
+    return in_assembly(launch, place) ? "dsb ddr" : "DataSyncBarrier<MemDsbT::DDR>()";
 }
 
 const char *spell_dcci(const Launch *launch, Place place)

@@ -10,6 +10,9 @@ const Loc *place_loc(const Launch *launch, Place place); /* the user's own frame
 /* "line 23", or "util.h:23" if that is not the file of `from`. */
 const char *place_name(const Launch *launch, Place place, Place from);
 
+/* The same, but if both places are one line of a helper, the call that tells them apart. */
+const char *place_name_apart(const Launch *launch, Place place, Place other, Place from);
+
 const char *core_name(const Launch *launch, uint32_t core);
 
 /* The GM tensor or the named buffer; "" if the bytes have no name. */
@@ -28,6 +31,7 @@ const char *bytes_name(const Launch *launch, Memory memory, const RegionUse *gm,
 /* What the user writes for each kind of sync in the source that `place` comes from. */
 const char *spell_pair(const Launch *launch, Place place, Pipe from, Pipe to);
 const char *spell_barrier(const Launch *launch, Place place, Pipe pipe);
+const char *spell_dsb(const Launch *launch, Place place);
 const char *spell_dcci(const Launch *launch, Place place);
 const char *spell_cross_set(const Launch *launch, Place place, unsigned mode, Pipe pipe);
 const char *spell_cross_wait(const Launch *launch, Place place);
