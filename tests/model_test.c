@@ -103,7 +103,7 @@ static void require(const Program *p, bool holds, const char *problem, const Asc
 
 static bool same_verdict(const Verdict *a, const Verdict *b)
 {
-    if (a->deadlock != b->deadlock || a->races.len != b->races.len)
+    if (a->deadlock != b->deadlock || a->overtaken != b->overtaken || a->races.len != b->races.len)
         return false;
     for (size_t i = 0; i < a->races.len; i++) {
         const Race *x = &a->races.at[i], *y = &b->races.at[i];
@@ -125,7 +125,7 @@ static Class class_of(const Verdict *verdict)
     vec_each (race, &verdict->races)
         if (race->severity == ASC_ERROR)
             return RACY;
-    if (verdict->set_twice || verdict->left_set)
+    if (verdict->set_twice || verdict->left_set || verdict->overtaken)
         return FLAG_MISUSED;
     return verdict->races.len > 0 || verdict->counter_left ? WARNED : CLEAN;
 }

@@ -49,7 +49,7 @@ static bool keeps_values(Pool *scope, const Subject *subject, const Kernel *muta
 static Fate fate_of_unreported(const Trace *trace, const Verdict *verdict, const AscResult *result)
 {
     if (trace->faults || verdict->illegal || verdict->undefined || verdict->deadlock ||
-        verdict->set_twice || verdict->left_set || verdict->overflow)
+        verdict->set_twice || verdict->left_set || verdict->overflow || verdict->overtaken)
         return SURVIVED;
     vec_each (race, &verdict->races)
         if (!reports(result, "race", race->severity))

@@ -153,12 +153,11 @@ const char *disagreement(Pool *pool, const Trace *trace, const Verdict *verdict,
         return NULL;
     if (verdict->illegal)
         return differs(pool, result, "illegal-sync", true);
-    if ((why = differs(pool, result, "illegal-sync", false)))
-        return why;
     /* Past a deadlock the checker frees a pipe and goes on, which the model does not. */
     if (verdict->deadlock)
         return differs(pool, result, "deadlock", true);
-    if ((why = differs(pool, result, "flag-set-twice", verdict->set_twice)) ||
+    if ((why = differs(pool, result, "illegal-sync", verdict->overtaken)) ||
+        (why = differs(pool, result, "flag-set-twice", verdict->set_twice)) ||
         (why = differs(pool, result, "deadlock", false)) ||
         (why = differs(pool, result, "flag-overflow", verdict->overflow)) ||
         (why = differs(pool, result, "flag-left-set", verdict->left_set)))

@@ -82,8 +82,9 @@ static void add_order(Generator *g, Section *s, Pipe from, Pipe to)
         ADD_LINE(g, &s->body, "pipe_barrier ALL");
     } else if (style == 1 && from != PIPE_S) {
         add_pair(g, s, from, PIPE_S);
-    } else if (style <= 3 && from == PIPE_S) {
-        ADD_LINE(g, &s->body, "dsb all");
+    } else if ((style <= 3 || style == 9) && from == PIPE_S) {
+        static const char *const memories[] = {"all", "ddr", "ub"};
+        ADD_LINE(g, &s->body, "dsb %s", memories[g->careless ? below(g, COUNT_OF(memories)) : 0]);
     } else if (style == 4 || style == 5) {
         Pipe relay = pipe_other_than(g, s, from, to);
         add_pair(g, s, from, relay);
@@ -169,8 +170,13 @@ static void add_handover(Generator *g, Section *from, Section *to, unsigned mode
     }
     if (forgets(g))
         return;
-    ADD_LINE(g, &from->body, "ffts_cross_core_sync %s, %u, %u", pipe_name(pipe), mode, id);
-    ADD_LINE(g, &to->body, "wait_flag_dev %u", id);
+    unsigned copies = g->careless && one_in(g->random, 6) ? 2 : 1;
+    for (unsigned i = 0; i < copies; i++) {
+        ADD_LINE(g, &from->body, "ffts_cross_core_sync %s, %u, %u", pipe_name(pipe), mode, id);
+        pipe = pipe_other_than(g, from, PIPE_S, PIPE_S);
+    }
+    for (unsigned i = 0; i < copies; i++)
+        ADD_LINE(g, &to->body, "wait_flag_dev %u", id);
 }
 
 static Section *some_section(Generator *g)

@@ -215,6 +215,20 @@ static void collect_races(Pool *pool, const Graph *g, Verdict *verdict)
     }
 }
 
+static bool signal_is_overtaken(const Graph *g)
+{
+    for (size_t i = 0; i < g->trace->steps.len; i++) {
+        if (g->steps[i].kind != STEP_SIGNAL)
+            continue;
+        const Event *last = event_of(g, previous_signal(g->trace, i), FINISH);
+        for (size_t j = 0; j < g->trace->steps.len; j++)
+            if (g->steps[j].kind == STEP_WORK && follows(last, j, FINISH) &&
+                !follows(event_of(g, i, FINISH), j, FINISH))
+                return true;
+    }
+    return false;
+}
+
 /* Whether a round can complete before `taken`, the wait that makes room for it, or NO_STEP. */
 static bool round_can_precede(const Graph *g, const Step *counter, size_t round, size_t taken)
 {
@@ -256,6 +270,7 @@ Verdict graph_judge(Pool *pool, const Trace *trace)
     verdict.deadlock |= g.stuck;
     if (!verdict.deadlock) {
         collect_races(pool, &g, &verdict);
+        verdict.overtaken = signal_is_overtaken(&g);
         for (size_t i = 0; i < trace->cores.len * SIGNAL_IDS; i++)
             verdict.overflow |= counter_can_overflow(&g, i / SIGNAL_IDS, i % SIGNAL_IDS);
     }

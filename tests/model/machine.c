@@ -21,6 +21,7 @@ typedef struct {
 
     /* What was seen, in any order of moves. */
     Steps running_at_start[MACHINE_STEPS], unstarted_at_start[MACHINE_STEPS];
+    Steps unfinished_at_finish[MACHINE_STEPS];
     bool stuck;
 } Machine;
 
@@ -130,6 +131,7 @@ static bool can_move(const Machine *m, const State *state, size_t i)
 static void move(Machine *m, State *state, size_t i)
 {
     if (state->started & only(i)) {
+        m->unfinished_at_finish[i] |= ~state->finished;
         state->finished |= only(i);
     } else if (state->dispatched & only(i)) {
         m->running_at_start[i] |= state->started & ~state->finished;
@@ -239,6 +241,16 @@ static void collect_races(Pool *pool, const Machine *m, Verdict *verdict)
     }
 }
 
+static bool signal_is_overtaken(const Machine *m)
+{
+    for (size_t i = 0; i < m->trace->steps.len; i++)
+        if (m->trace->steps.at[i].kind == STEP_SIGNAL &&
+            m->work & m->unfinished_at_finish[i] &
+                ~m->unfinished_at_finish[previous_signal(m->trace, i)])
+            return true;
+    return false;
+}
+
 size_t machine_explore(Pool *pool, const Trace *trace, Branching branching, size_t limit,
                        Verdict *verdict)
 {
@@ -253,7 +265,9 @@ size_t machine_explore(Pool *pool, const Trace *trace, Branching branching, size
     explore(&m, (State){0});
     pool_free(m.visited.pool);
     verdict->deadlock |= m.stuck;
-    if (!verdict->deadlock)
+    if (!verdict->deadlock) {
         collect_races(pool, &m, verdict);
+        verdict->overtaken = signal_is_overtaken(&m);
+    }
     return m.visited.len > limit ? 0 : m.visited.len;
 }

@@ -18,6 +18,15 @@ bool signal_reaches(const TracedCore *sender, unsigned mode, const TracedCore *r
     return same_block && (mode == 1 ? same_kind && sender->kind == CORE_AIV : !same_kind);
 }
 
+size_t previous_signal(const Trace *trace, size_t i)
+{
+    const Step *steps = trace->steps.at;
+    for (size_t j = i; j-- > trace->cores.at[steps[i].core].first;)
+        if (steps[j].kind == STEP_SIGNAL && steps[j].id == steps[i].id)
+            return j;
+    return i;
+}
+
 bool steps_conflict(const Step *a, const Step *b)
 {
     if (a->core == b->core) {

@@ -16,6 +16,7 @@ typedef struct {
         *illegal;   /* sync that the core or the kernel does not have; nothing else is judged */
     bool undefined; /* two modes raise one cross-core counter; likewise */
     bool set_twice, left_set, counter_left;
+    bool overtaken;  /* a signal can fire before work that the last one on its id waited for */
     bool overflow;   /* of a counter; only graph.h looks, as no small trace can reach the limit */
     bool deadlock;   /* if so, there are no races */
     Vec(Race) races; /* by second, then first */
@@ -30,6 +31,9 @@ bool steps_conflict(const Step *a, const Step *b);
 /* Of two conflicting steps that nothing orders. `load_first` says that one is a scalar load, and
  * that the other cannot start before it has. */
 Race race_between(const Trace *trace, size_t first, size_t second, bool load_first);
+
+/* The core's last signal on the same id before signal i; i itself if there is none. */
+size_t previous_signal(const Trace *trace, size_t i);
 
 bool is_scalar_load(const Step *step);
 bool same_flag(const Step *a, const Step *b);

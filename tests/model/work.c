@@ -135,7 +135,7 @@ static void atomic_out(Draft *d, CoreKind kind, Place gm, const char *operation)
 static void write_gm(Draft *d, CoreKind kind, Place gm)
 {
     unsigned style = below(d, 8);
-    if (style == 0)
+    if (style == 0 || style == 7)
         scalar_access(d, "_dev", gm, true);
     else if (style <= 2)
         atomic_out(d, kind, gm, style == 1 ? "add" : "max");
