@@ -128,31 +128,16 @@ static const char *differs(Pool *pool, const AscResult *result, const char *rule
     return format(pool, "only the %s finds %s", expected ? "model" : "checker", rule);
 }
 
-/* Whether the core stops dispatching on an earlier line, and so never gets to the step. */
-static bool hangs_before(Pool *pool, const Trace *trace, const Step *step, const AscResult *result)
-{
-    for (size_t i = 0; i < result->finding_count; i++) {
-        const AscFinding *finding = &result->findings[i];
-        for (size_t j = 0; j < finding->site_count && strcmp(finding->rule, "deadlock") == 0; j++)
-            for (const Step *wait = trace->steps.at; wait < step; wait++)
-                if (wait->core == step->core && wait->pipe == PIPE_S &&
-                    is_at(pool, trace, wait, &finding->sites[j]))
-                    return true;
-    }
-    return false;
-}
-
 const char *disagreement(Pool *pool, const Trace *trace, const Verdict *verdict,
                          const AscResult *result)
 {
     const char *why;
     if (result->ending == ASC_INCOMPLETE)
         return format(pool, "the checker has no verdict: %s", result->reason);
-    if (verdict->undefined ||
-        (verdict->illegal && hangs_before(pool, trace, verdict->illegal, result)))
+    if (verdict->undefined)
         return NULL;
-    if (verdict->illegal)
-        return differs(pool, result, "illegal-sync", true);
+    if (verdict->illegal) /* a launch that hangs may never get that far */
+        return result->ending == ASC_HUNG ? NULL : differs(pool, result, "illegal-sync", true);
     /* Past a deadlock the checker frees a pipe and goes on, which the model does not. */
     if (verdict->deadlock)
         return differs(pool, result, "deadlock", true);

@@ -57,9 +57,12 @@ static bool is_long_chain(const Step *a, const Step *b)
 
 Race race_between(const Trace *trace, size_t first, size_t second, bool load_first)
 {
-    if (is_long_chain(&trace->steps.at[first], &trace->steps.at[second]))
+    const Step *a = &trace->steps.at[first], *b = &trace->steps.at[second];
+    if (is_long_chain(a, b))
         return (Race){first, second, ASC_NOTE};
-    return (Race){first, second, load_first ? ASC_WARNING : ASC_ERROR};
+    /* A load that follows a write in the program is meant to see it, even if it never can. */
+    bool overwritten = load_first && (a->core != b->core || is_scalar_load(a));
+    return (Race){first, second, overwritten ? ASC_WARNING : ASC_ERROR};
 }
 
 static bool is_legal(const Trace *trace, const Step *step)
@@ -128,7 +131,7 @@ Verdict judge_protocol(const Trace *trace)
     Verdict verdict = {0};
     vec_each (step, &trace->steps)
         if (!is_legal(trace, step))
-            return (Verdict){.illegal = step};
+            return (Verdict){.illegal = true};
     vec_each (core, &trace->cores) {
         judge_flags(&verdict, trace, core);
         judge_counters(&verdict, trace, core);

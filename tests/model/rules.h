@@ -12,8 +12,7 @@ typedef struct {
 } Race;
 
 typedef struct {
-    const Step
-        *illegal;   /* sync that the core or the kernel does not have; nothing else is judged */
+    bool illegal;   /* sync that the core or the kernel does not have; nothing else is judged */
     bool undefined; /* two modes raise one cross-core counter; likewise */
     bool set_twice, left_set, counter_left;
     bool overtaken;  /* a signal can fire before work that the last one on its id waited for */
