@@ -162,6 +162,7 @@ static void finish(Core *core)
     core->launch->progress++;
     if (!core->faulted) {
         flags_check_end(core);
+        work_check_end(core);
         scalar_cache_end(core);
     }
     modes_leave(core);

@@ -2,7 +2,9 @@
  *
  * Such a loop reads the same address on every trip, directly or through a copy to UB, and its exit
  * depends on what it read. A loop that walks through memory, adds up what it reads, compares it
- * with a trip counter, or sends results to a new place each trip, is doing work and not waiting. */
+ * with a trip counter, or sends results to a new place each trip, is doing work and not waiting.
+ * One that moves on to another word only when it likes what it read may be either, which shows as
+ * it runs. */
 #include "base/map.h"
 #include "sim/flow.h"
 
@@ -21,7 +23,7 @@ typedef struct {
     uint32_t pc;
     const Insn *insn;
     int written, read[MAX_OPERANDS + 1];
-    bool exits, in_slice;
+    bool exits, in_slice, steers;
     bool skips_exits; /* it can lead to the next trip without meeting an exit */
 } Member;
 
@@ -222,22 +224,29 @@ static unsigned member_depends(const Loop *loop, const Member *member)
     return may_read_gm(member->insn) && !(depends & FROM_COUNTER) ? FROM_GM : depends;
 }
 
-static void trace_dependences(Loop *loop)
+static void spread(Loop *loop, unsigned kind)
 {
-    for (int v = 0; v < (int)loop->variables.len; v++)
-        if (loop->variables.at[v].writers > 0 && is_carried(loop, v) && counts(loop, v))
-            loop->variables.at[v].depends = FROM_COUNTER;
     for (bool grew = true; grew;) {
         grew = false;
         vec_each (member, &loop->members) {
             if (member->written == NO_VARIABLE)
                 continue;
             Variable *variable = &loop->variables.at[member->written];
-            unsigned depends = variable->depends | member_depends(loop, member);
-            grew |= depends != variable->depends;
-            variable->depends = depends;
+            unsigned gained = member_depends(loop, member) & kind & ~variable->depends;
+            grew |= gained != 0;
+            variable->depends |= gained;
         }
     }
+}
+
+/* Counters come first, since a read at a moving address is one too. */
+static void trace_dependences(Loop *loop)
+{
+    for (int v = 0; v < (int)loop->variables.len; v++)
+        if (loop->variables.at[v].writers > 0 && is_carried(loop, v) && counts(loop, v))
+            loop->variables.at[v].depends = FROM_COUNTER;
+    spread(loop, FROM_COUNTER);
+    spread(loop, FROM_GM);
 }
 
 /* How many ways on from the member reach the next trip without meeting an exit. */
@@ -268,19 +277,24 @@ static bool decides_exit(const Loop *loop, const Member *member)
     return member->exits || (is_branch(member->insn) && ways_round(loop, member) == 1);
 }
 
-/* Marks what the exits depend on. A variable with several writers depends on the branches too. */
-static void slice(Loop *loop)
+/* Marks what the exits depend on, or else one variable. A variable with several writers depends on
+ * the branches too. */
+static void slice(Loop *loop, int variable)
 {
     clear_marks(loop);
-    find_skips(loop);
+    vec_each (member, &loop->members)
+        member->in_slice = false;
+    if (variable != NO_VARIABLE)
+        loop->variables.at[variable].marks = 1;
     bool branches = false, copies = false;
     for (bool grew = true; grew;) {
         grew = false;
         vec_each (member, &loop->members) {
             const Variable *written =
                 member->written == NO_VARIABLE ? NULL : &loop->variables.at[member->written];
-            bool needed = decides_exit(loop, member) || (written && written->marks) ||
-                          (branches && is_branch(member->insn)) ||
+            bool needed = (variable == NO_VARIABLE && decides_exit(loop, member)) ||
+                          (written && written->marks) ||
+                          (branches && is_branch(member->insn) && !member->exits) ||
                           (copies && copies_in(member->insn));
             if (member->in_slice || !needed)
                 continue;
@@ -298,7 +312,19 @@ static bool is_poll_read(const Loop *loop, const Member *member)
 {
     return member->in_slice && may_read_gm(member->insn) &&
            !loop->program->steps[member->pc].poll_loop &&
-           !(operand_depends(loop, member, 1) & FROM_COUNTER);
+           (member->steers || !(operand_depends(loop, member, 1) & FROM_COUNTER));
+}
+
+/* Whether what the read gives decides, other than by ending the loop, where the next trip reads. */
+static bool steers(Loop *loop, const Member *read)
+{
+    if (!read->in_slice || !may_read_gm(read->insn) ||
+        !(operand_depends(loop, read, 1) & FROM_COUNTER))
+        return false;
+    slice(loop, read->read[1]);
+    bool steering = read->in_slice;
+    slice(loop, NO_VARIABLE);
+    return steering;
 }
 
 /* Whether what was read meets a trip counter as a number, as in `i < gm[0]` or `sum += gm[0]`. */
@@ -357,6 +383,7 @@ static void mark(const Loop *loop, Pool *pool)
         Opcode op = member->insn->op;
         poll.counts |= member->exits && member_depends(loop, member) & FROM_COUNTER;
         poll.computes |= ops[op].pipe == PIPE_V;
+        poll.moves |= member->steers;
         poll.invalidates |= op == OP_dcci;
         stores |= (ops[op].form->id == FORM_ID_Store && !is_private(member->insn)) ||
                   copies_out(member->insn);
@@ -368,19 +395,22 @@ static void mark(const Loop *loop, Pool *pool)
         if (!step->poll_loop)
             step->poll_loop = (uint32_t)program->poll_loops.len + 1;
     }
-    poll.endless = !poll.counts && !poll.computes && !stores;
+    poll.endless = !poll.counts && !poll.moves && !poll.computes && !stores;
     vec_push(pool, &program->poll_loops, poll);
 }
 
 static bool waits(Loop *loop)
 {
-    slice(loop);
+    find_skips(loop);
+    slice(loop, NO_VARIABLE);
     bool exit_reads = false;
     vec_each (member, &loop->members)
         exit_reads |= member->in_slice && may_read_gm(member->insn);
     if (!exit_reads)
         return false;
     trace_dependences(loop);
+    vec_each (member, &loop->members)
+        member->steers = steers(loop, member);
     bool polls = false;
     vec_each (member, &loop->members) {
         bool sends_results = copies_out(member->insn) && operand_depends(loop, member, 0);

@@ -35,6 +35,7 @@ typedef struct {
     size_t seen, offered, acquired; /* versions */
     uint64_t episode, advances;     /* within one stay in a loop */
     uint32_t pc;
+    bool revisited;
     bool frozen; /* last read from a cache line that an earlier trip had filled */
 } View;
 
@@ -83,6 +84,7 @@ void polls_reset(Core *core)
         core->poller = NEW(core->pool, Poller);
     core->poller->trip.len = core->poller->copies = core->poller->idle_trips = 0;
     core->poller->endless = false;
+    core->poller->episode++;
 }
 
 static uint32_t block_bytes(uint64_t block, uint64_t start, uint64_t end)
@@ -210,6 +212,7 @@ static void look(Core *core, View *view, const Clock *clock, uint32_t pc, Range 
         memcpy(out, watch->at[seen].before + (range.start - view->offset), range.end - range.start);
 
     Poller *poller = core->poller;
+    view->revisited = view->episode == poller->episode && view->pc == pc;
     if (view->episode != poller->episode)
         view->advances = 0;
     view->episode = poller->episode;
@@ -227,6 +230,9 @@ static uint64_t *polled_bytes(const Launch *launch, const RegionUse *gm, uint64_
 
 static void mark_polled(Core *core, const View *view)
 {
+    uint32_t loop = core->program->steps[view->pc].poll_loop;
+    if (loop && core->program->poll_loops.at[loop - 1].moves && !view->revisited)
+        return;
     *polled_bytes(core->launch, view->gm, view->offset, core->id) |= view->bytes;
     *polled_bytes(core->launch, view->gm, view->offset, ANY_CORE) |= view->bytes;
 }
@@ -454,7 +460,7 @@ static void resume(Core *core)
 static void advance(Core *core, View *view)
 {
     Place place = {core->id, view->pc, 0};
-    Finding *f = core->poller->loop->counts
+    Finding *f = core->poller->loop->counts && !core->poller->loop->moves
                      ? finding_open(core->launch, RULE_ONE_OUTCOME, ASC_NOTE, place, place, 0)
                      : NULL;
     if (f) {

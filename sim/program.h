@@ -32,6 +32,7 @@ typedef struct {
     bool endless;     /* only a change to GM can end it */
     bool counts;      /* it can also end after some number of trips */
     bool computes;    /* vector instructions may stand between a copy and the test */
+    bool moves;       /* to other words; only one that it reads twice is polled */
     bool invalidates; /* it has a dcci */
 } PollLoop;
 

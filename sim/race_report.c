@@ -110,8 +110,9 @@ static void add_between(Finding *f, const Core *core, const Record *first, const
     for (uint64_t i = oldest; i < core->recent_count && f->between.len < MAX_BETWEEN; i++) {
         const Order *sync = &core->recent[i % RECENT_SYNCS];
         Place place = order_place(core, sync);
-        if (sync->seq < first->seq || sync->seq >= second->seq ||
-            has_line(&f->between, place_loc(f->launch, place)))
+        const Loc *loc = place_loc(f->launch, place);
+        if (sync->seq < first->seq || sync->seq >= second->seq || has_line(&f->between, loc) ||
+            has_line(&f->sites, loc))
             continue;
         const char *why = why_sync_fails(f->launch, sync, pipe_of(first), pipe_of(second));
         if (why)
@@ -134,6 +135,9 @@ static void advise_in_core(Finding *f, const Core *core, const Record *first, co
     int id = core && from != to ? flag_free_id(core, from, to) : -1;
     if (id >= 0)
         finding_advise(f, " (id %d is free)", id);
+    if ((first->flags ^ second->flags) & HAS_UNIT_FLAG && from != to &&
+        strcmp(f->memory, "L0C") == 0)
+        finding_detail(f, "only one of the two has a unit flag, which works only if both do\n");
     if (from == to && second->nth - first->nth > DEEPEST_QUEUE)
         finding_detail(f,
                        "the two are %" PRIu32
@@ -274,9 +278,10 @@ static void report_shared_line(Launch *launch, const Conflict *c)
     finding_site(f, record_place(line), PIPE_S, "write",
                  "%s dirties %s, which is written back whole", core_name(launch, line->core),
                  bytes_name(launch, c->memory, c->gm, start, start + LINE_SIZE));
-    finding_advise(
-        f, "give each writer its own %d-byte line, or store past the cache (WriteGmByPassDCache)",
-        LINE_SIZE);
+    finding_advise(f,
+                   "give each writer its own %d-byte line, or have all of them store past the "
+                   "cache (WriteGmByPassDCache)",
+                   LINE_SIZE);
 }
 
 void report_cache(Launch *launch, const Conflict *c)

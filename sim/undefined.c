@@ -254,21 +254,39 @@ static void report_doubt(Launch *launch, const Doubt *doubt)
                      doubt->use);
 }
 
-/* The write that left undefined bytes here, unless the launch read them back as scratch. */
-static const Record *garbage_writer(Records past)
+/* The last write of undefined bytes in this past, if any; and whether it was read back. */
+static const Record *garbage_writer(Records past, bool *read_back)
 {
     const Record *writer = NULL;
-    for (const Record *record = past.at; record < past.at + past.len; record++)
-        writer = record->kind == RECORD_READ ? NULL : record->origin ? record : writer;
+    for (const Record *record = past.at; record < past.at + past.len; record++) {
+        writer = record->origin ? record : writer;
+        *read_back = record->kind == RECORD_READ || (*read_back && !record->origin);
+    }
     return writer;
+}
+
+/* Nonzero once the instruction is known to write scratch, which the launch reads back. */
+static uint64_t *scratch_mark(Map *scratch, const Record *writer)
+{
+    uint32_t key[] = {id_kind(writer->core), writer->pc};
+    return map_slot(scratch, key, sizeof key);
 }
 
 static void check_output(Launch *launch, RegionUse *gm)
 {
+    Map scratch = {.pool = launch->pool};
+    bool read_back = false;
     for (uint64_t at = 0, end; at < gm->region->size; at = end) {
-        const Record *writer = garbage_writer(history_at(gm->history, at, &end));
+        const Record *writer = garbage_writer(history_at(gm->history, at, &end), &read_back);
+        if (writer)
+            *scratch_mark(&scratch, writer) |= read_back;
+    }
+    for (uint64_t at = 0, end; at < gm->region->size; at = end) {
+        const Record *writer = garbage_writer(history_at(gm->history, at, &end), &read_back);
+        if (!writer || *scratch_mark(&scratch, writer))
+            continue;
         Span span = span_of(MEM_GM, ACCESS_READ, at, MIN(end, gm->region->size) - at);
-        Range gap = writer ? defined_first_gap(&gm->region->defined, &span) : (Range){0, 0};
+        Range gap = defined_first_gap(&gm->region->defined, &span);
         Finding *f = gap.end > gap.start
                          ? report_undefined(launch, writer->origin, record_place(writer))
                          : NULL;

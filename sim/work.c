@@ -279,3 +279,16 @@ void work_force(Core *core, const Order *order, const Work *work)
 {
     run(core, order, work, true);
 }
+
+void work_check_end(Core *core)
+{
+    size_t blocks = core->launch->family->memory[core->kind][MEM_L0C] / UNIT_FLAG_BYTES;
+    Place mad = {core->id, core->unit_flag_pc, 0};
+    Finding *f = core->launch->ending == ASC_FINISHED && memchr(core->unit_flags, 1, blocks)
+                     ? report_error(core->launch, RULE_FLAG_LEFT_SET, mad, PIPE_M,
+                                    "unit flags of L0C are still set when the kernel ends")
+                     : NULL;
+    if (f)
+        finding_advise(
+            f, "give unit flag 3 to the last mad of a sum only, and to the fixpipe that drains it");
+}

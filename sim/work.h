@@ -4,7 +4,9 @@
 
 #include "sim/machine.h"
 
-enum { UNIT_FLAG_BYTES = 512 };
+/* The documents give a unit flag to each 512 bytes. But libraries drain a ragged tile by its true
+ * row count, which works only if the two halves of a fractal go together. */
+enum { UNIT_FLAG_BYTES = 1024 };
 
 /* Reads the operands of the instruction that the scalar unit is at. False, after a finding, if
  * they make no sense. */
@@ -13,5 +15,8 @@ bool work_prepare(Core *core, Work *work);
 /* False if it has to wait for unit flags. */
 bool work_try(Core *core, const Order *order, const Work *work);
 void work_force(Core *core, const Order *order, const Work *work);
+
+/* Reports blocks of L0C that are left full. */
+void work_check_end(Core *core);
 
 #endif
