@@ -8,6 +8,7 @@
 #include "sim/scalar.h"
 #include "sim/scalar_memory.h"
 #include "sim/shuffle.h"
+#include "sim/timing.h"
 #include "sim/wording.h"
 #include "sim/work.h"
 
@@ -83,7 +84,6 @@ static void wipe(Core *core)
     core->last_gm_store = 0;
     core->returns.len = core->recent_count = core->executed = core->dispatched = 0;
     core->pc = core->seq = core->queued = core->unit_flag_pc = 0;
-    core->unit_flag_time[0] = core->unit_flag_time[1] = 0;
     memset(core->unit_flags, 0,
            core->launch->family->memory[core->kind][MEM_L0C] / UNIT_FLAG_BYTES);
     memset(core->slots, 0, core->program->registers * sizeof(uint64_t));
@@ -110,7 +110,7 @@ static void pass_arguments(Core *core)
     }
 }
 
-Core *core_start(Launch *launch, uint32_t id, double time)
+Core *core_start(Launch *launch, uint32_t id)
 {
     CoreKind kind = id_kind(id);
     /* Effects that are held back need their core's memory, so a shuffled launch uses them all. */
@@ -133,7 +133,7 @@ Core *core_start(Launch *launch, uint32_t id, double time)
         defined_set(&core->defined[MEM_SPR], &upper_half);
     }
     modes_enter(core);
-    timer_start(&core->timer, time);
+    timing_start_core(core);
     if (launch->polls)
         polls_reset(core);
     return core;
@@ -166,6 +166,7 @@ static void finish(Core *core)
         scalar_cache_end(core);
     }
     modes_leave(core);
+    timing_end_core(core);
 }
 
 bool core_run(Core *core)
@@ -191,12 +192,11 @@ void core_fault(Core *core)
     core->launch->ending = ASC_FAULTED;
 }
 
-double core_retire(Core *core)
+void core_retire(Core *core)
 {
     Launch *launch = core->launch;
     launch->tick++;
     if (launch->ending == ASC_FINISHED)
         cross_check_end(core);
     fifo_push(launch->pool, &launch->spare[core->kind], core);
-    return timing_retire(&launch->timing, core->kind, &core->timer);
 }

@@ -5,7 +5,7 @@
 #include "sim/machine.h"
 
 /* Reuses a core that has ended where it can, since its memory is warm in the host's cache. */
-Core *core_start(Launch *launch, uint32_t id, double time);
+Core *core_start(Launch *launch, uint32_t id);
 
 /* Gives the core a turn. Returns whether it used all of it, and so could go on. */
 bool core_run(Core *core);
@@ -13,7 +13,7 @@ bool core_run(Core *core);
 /* Stops the core, after a finding that says why. */
 void core_fault(Core *core);
 
-/* Takes back a core whose block is over. Returns the time at which it ended. */
-double core_retire(Core *core);
+/* Takes back a core whose block is over. */
+void core_retire(Core *core);
 
 #endif

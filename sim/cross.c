@@ -109,14 +109,12 @@ static void check_overtaking(Core *core, Counter *counter, const Order *order)
 static void complete_round(Core *sender, const Order *order)
 {
     Launch *launch = sender->launch;
-    Signal round = {NULL, 0, order_place(sender, order), order->pipe};
+    Signal round = {NULL, order_place(sender, order), order->pipe};
     launch_each_core (core, launch) {
         if (!takes_part(core, sender, order->mode))
             continue;
         Signals *sent = &core->counters[order->id].sent[order->mode];
         remote_join(launch->pool, &round.known, fifo_front(sent)->known);
-        round.time =
-            MAX(round.time, fifo_front(sent)->time + launch->family->rates.cross_core_latency);
         remote_release(fifo_front(sent)->known);
         fifo_pop(sent);
     }
@@ -138,9 +136,8 @@ void cross_send(Core *core, const Order *order)
 {
     Launch *launch = core->launch;
     Clock clock = pipe_publish(core, order->pipe, order->seq);
-    Signal signal = {clock_export(launch->pool, &clock, core->id),
-                     timer_drained(&core->timer, order->pipe, order->time),
-                     order_place(core, order), order->pipe};
+    Signal signal = {clock_export(launch->pool, &clock, core->id), order_place(core, order),
+                     order->pipe};
     clock_drop(&clock);
     launch->tick++;
     launch->signalled[core->id / BLOCK_CORES] |= order->mode == 0;
@@ -158,7 +155,6 @@ bool cross_try_wait(Core *core, const Order *order)
         return false;
     const Signal *signal = fifo_front(&counter->arrived);
     clock_import(core->launch->pool, &core->pipes[order->pipe].clock, core->id, signal->known);
-    timer_hold(&core->timer, order->pipe, signal->time);
     remote_release(signal->known);
     fifo_pop(&counter->arrived);
     counter->wait_seq[++counter->waits % COUNT_OF(counter->wait_seq)] = order->seq;

@@ -3,6 +3,7 @@
 #include "sim/cross.h"
 #include "sim/findings.h"
 #include "sim/flags.h"
+#include "sim/timing.h"
 #include "sim/work.h"
 
 #include <inttypes.h>
@@ -26,7 +27,6 @@ static bool try_drain(Core *core, const Order *order)
     Clock *clock = &core->pipes[PIPE_S].clock;
     for (Pipe pipe = PIPE_S + 1; pipe < PIPE_COUNT; pipe++) {
         clock_join(core->pool, clock, &core->pipes[pipe].clock);
-        timer_hold(&core->timer, PIPE_S, timer_drained(&core->timer, pipe, 0));
     }
     for (unsigned lane = 0; lane < LANES; lane++)
         clock->own.at[lane] = order->seq;
@@ -36,7 +36,6 @@ static bool try_drain(Core *core, const Order *order)
 static void run_barrier(Core *core, const Order *order)
 {
     core->pipes[order->pipe].clock.own.at[order->pipe] = order->seq;
-    timer_hold(&core->timer, order->pipe, timer_drained(&core->timer, order->pipe, order->time));
 }
 
 /* False if the order has to wait. */
@@ -119,6 +118,7 @@ static void enqueue(Core *core, const Order *order, const Work *work)
         queued.work = launch->spare_work.len ? launch->spare_work.at[--launch->spare_work.len]
                                              : NEW(launch->pool, Work);
         *queued.work = *work;
+        work_queued(core, order, work);
     }
     fifo_push(core->pool, &core->pipes[order->pipe].queue, queued);
     core->queued |= 1U << order->pipe;
@@ -140,13 +140,18 @@ static void submit(Core *core, const Order *order, const Work *work)
 static Order order_here(Core *core, OrderKind kind, Pipe pipe)
 {
     core->dispatched++;
-    return (Order){kind, pipe, .pc = core->pc, .seq = ++core->seq,
-                   .time = core->timer.ready[PIPE_S]};
+    return (Order){kind, pipe, .pc = core->pc, .seq = ++core->seq};
+}
+
+static void note_sync(Core *core, const Order *order)
+{
+    core->recent[core->recent_count++ % RECENT_SYNCS] = *order;
+    timing_order(core, order, NULL, NULL);
 }
 
 static void submit_sync(Core *core, const Order *order)
 {
-    core->recent[core->recent_count++ % RECENT_SYNCS] = *order;
+    note_sync(core, order);
     submit(core, order, NULL);
 }
 
@@ -233,7 +238,7 @@ static void dispatch_dsb(Core *core)
         known->at[LANE_SCALAR_GM] = order.seq;
     if (memory == ALL || memory == UB)
         known->at[PIPE_S] = order.seq;
-    core->recent[core->recent_count++ % RECENT_SYNCS] = order;
+    note_sync(core, &order);
 }
 
 static void require_mixed(Core *core)

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 /* A flag is one bit. Further sets are queued only so that checking can go on after the mistake. */
-enum { KEPT_TOKENS = 64 };
+enum { KEPT_SETS = 64 };
 
 static Pipe flag_source(const Core *core, const Flag *flag)
 {
@@ -56,14 +56,11 @@ void flag_dispatched(Core *core, const Order *order)
 void flag_raise(Core *core, const Order *order)
 {
     Flag *flag = order_flag(core, order);
-    if (fifo_count(&flag->raised) == KEPT_TOKENS) {
+    if (fifo_count(&flag->raised) == KEPT_SETS) {
         flag->surplus++;
         return;
     }
-    double time = timer_drained(&core->timer, order->pipe, order->time) +
-                  core->launch->family->rates.flag_latency;
-    fifo_push(core->pool, &flag->raised,
-              (Token){pipe_publish(core, order->pipe, order->seq), time});
+    fifo_push(core->pool, &flag->raised, pipe_publish(core, order->pipe, order->seq));
 }
 
 bool flag_try_wait(Core *core, const Order *order)
@@ -71,13 +68,12 @@ bool flag_try_wait(Core *core, const Order *order)
     Flag *flag = order_flag(core, order);
     if (fifo_count(&flag->raised) == 0)
         return false;
-    Token *token = fifo_front(&flag->raised);
-    clock_join(core->pool, &core->pipes[order->pipe].clock, &token->clock);
-    timer_hold(&core->timer, order->pipe, MAX(token->time, order->time));
+    Clock *set = fifo_front(&flag->raised);
+    clock_join(core->pool, &core->pipes[order->pipe].clock, set);
     if (flag->surplus > 0 && fifo_count(&flag->raised) == 1) {
         flag->surplus--;
     } else {
-        clock_drop(&token->clock);
+        clock_drop(set);
         fifo_pop(&flag->raised);
     }
     return true;
@@ -143,8 +139,8 @@ void flags_reset(Core *core)
 {
     vec_each (used, &core->flags_used) {
         Flag *flag = *used;
-        fifo_each (token, &flag->raised)
-            clock_drop(&token->clock);
+        fifo_each (set, &flag->raised)
+            clock_drop(set);
         *flag = (Flag){.raised = {.at = flag->raised.at, .cap = flag->raised.cap}};
     }
     core->flags_used.len = 0;

@@ -6,32 +6,19 @@
 #include "sim/races.h"
 #include "sim/shuffle.h"
 #include "sim/storage.h"
+#include "sim/timing.h"
 #include "sim/undefined.h"
 #include "sim/values.h"
 
 #include <inttypes.h>
 
-/* A block of a later round starts on the cores that came free first. */
-static double start_time(Launch *launch)
-{
-    if (launch->started < launch->capacity)
-        return 0;
-    double *earliest = launch->free_times.at;
-    vec_each (time, &launch->free_times)
-        earliest = *time < *earliest ? time : earliest;
-    double time = *earliest;
-    *earliest = launch->free_times.at[--launch->free_times.len];
-    return time;
-}
-
 static void start_block(Launch *launch)
 {
     KernelKind kind = launch->kernel->kind;
-    double time = start_time(launch);
     Group group = {.block = launch->started++};
     for (uint32_t i = 0; i < BLOCK_CORES; i++)
         if (kernel_cores(kind, id_kind(i)) > (i == 2))
-            group.cores[i] = core_start(launch, group.block * BLOCK_CORES + i, time);
+            group.cores[i] = core_start(launch, group.block * BLOCK_CORES + i);
     vec_push(launch->pool, &launch->groups, group);
 }
 
@@ -50,12 +37,9 @@ static bool is_over(const Group *group, bool even_with_signals)
 
 static void retire(Launch *launch, const Group *group)
 {
-    double end = 0;
-    for (int i = 0; i < BLOCK_CORES; i++) {
-        double ended = group->cores[i] ? core_retire(group->cores[i]) : 0;
-        end = MAX(end, ended);
-    }
-    vec_push(launch->pool, &launch->free_times, end);
+    for (int i = 0; i < BLOCK_CORES; i++)
+        if (group->cores[i])
+            core_retire(group->cores[i]);
     launch->sealed[group->block] = !launch->signalled[group->block];
 }
 
@@ -159,7 +143,6 @@ static void prepare(Launch *launch, Pool *result_pool)
     launch->signalled = NEW_ARRAY(launch->pool, bool, launch->blocks);
     launch->sealed = NEW_ARRAY(launch->pool, bool, launch->blocks);
     launch->origin_numbers.pool = launch->footprint.pool = launch->pool;
-    launch->timing = (Timing){.chip = chip, .jitter = launch->options.jitter_seed};
     for (CoreKind kind = 0; kind < CORE_KINDS; kind++)
         program_prepare(&launch->programs[kind], launch->pool, &kernel->code[kind]);
     launch->findings = findings_new(launch, result_pool);
@@ -167,12 +150,16 @@ static void prepare(Launch *launch, Pool *result_pool)
     launch->polls = polls_new(launch);
     launch->shuffle = launch->options.shuffle ? shuffle_new(launch) : NULL;
     storage_begin(launch);
+    launch->timing = timing_new(launch);
 }
 
 static void conclude(Launch *launch, Pool *pool, AscResult *result)
 {
     if (launch->shuffle)
         shuffle_drain(launch, NULL);
+    launch_each_core (core, launch)
+        if (core->state != CORE_DONE)
+            timing_end_core(core);
     vec_each (group, &launch->groups)
         retire(launch, group);
     races_finish(launch);
@@ -185,10 +172,7 @@ static void conclude(Launch *launch, Pool *pool, AscResult *result)
     for (CoreKind kind = 0; kind < CORE_KINDS; kind++)
         result->cores[kind] =
             MIN(launch->blocks, launch->capacity) * kernel_cores(launch->kernel->kind, kind);
-    vec_each (gm, &launch->regions)
-        launch->timing.cold_bytes += MIN((*gm)->moved, (double)(*gm)->region->size);
-    if (!launch->options.no_timing)
-        timing_report(&launch->timing, result);
+    timing_finish(launch, pool, result);
 }
 
 /* NULL if it needed a value that it had skipped. */

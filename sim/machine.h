@@ -14,7 +14,6 @@
 #include "sim/clock.h"
 #include "sim/device.h"
 #include "sim/program.h"
-#include "sim/timing.h"
 
 enum {
     FLAG_IDS = 8,
@@ -45,7 +44,6 @@ typedef struct RegionUse {
     Region *region;
     History *history;
     const char *name;
-    double moved;     /* bytes, by DMA */
     Range polled;     /* holds every byte that a poll has read */
     bool has_garbage; /* undefined bytes were written to it */
 } RegionUse;
@@ -75,7 +73,6 @@ typedef struct {
     OrderKind kind;
     uint8_t pipe, from, to, id, mode;
     uint32_t pc, seq;
-    double time; /* of dispatch */
 } Order;
 
 typedef struct {
@@ -91,23 +88,16 @@ typedef struct {
     Fifo(Queued) queue;
 } PipeState;
 
-/* A set that has fired and awaits its wait. */
 typedef struct {
-    Clock clock;
-    double time;
-} Token;
-
-typedef struct {
-    Fifo(Token) raised;
-    uint64_t surplus;     /* sets beyond those whose tokens are kept */
+    Fifo(Clock) raised;   /* of each set that has fired and awaits its wait */
+    uint64_t surplus;     /* sets beyond those whose clocks are kept */
     uint64_t sets, waits; /* dispatched */
     uint32_t set_pc;      /* of the last set dispatched */
 } Flag;
 
-/* The same between cores. */
+/* A set between cores. */
 typedef struct {
     Remote *known;
-    double time;
     Place place;
     Pipe pipe;
 } Signal;
@@ -164,9 +154,8 @@ typedef struct Core {
     Flag flags[PIPE_COUNT][PIPE_COUNT][FLAG_IDS];
     Vec(Flag *) flags_used;
     Counter counters[CROSS_IDS];
-    uint8_t *unit_flags;      /* for each block of L0C, whether it is full */
-    double unit_flag_time[2]; /* when blocks were last filled, and last emptied */
-    uint32_t unit_flag_pc;    /* of the last mad that filled any */
+    uint8_t *unit_flags;   /* for each block of L0C, whether it is full */
+    uint32_t unit_flag_pc; /* of the last mad that filled any */
     Order recent[RECENT_SYNCS];
     uint64_t recent_count;
     uint32_t accessed[LANES][RECENT_ACCESSES]; /* the latest numbers that touched memory */
@@ -185,7 +174,7 @@ typedef struct Core {
     Dcache dcache;
     Vec(Clock) fills; /* what the scalar unit knew when it filled each line */
 
-    Timer timer;
+    struct Timer *timer;
 } Core;
 
 /* A block that has started. */
@@ -232,9 +221,8 @@ struct Launch {
     Vec(Group) groups; /* in block order, while any of their cores runs */
     Fifo(Core *) spare[CORE_KINDS];
     uint32_t cores_made[CORE_KINDS];
-    Vec(double) free_times; /* when the blocks ended whose cores no other has taken yet */
-    bool *signalled;        /* by block: a core outside it may have learned of its work */
-    bool *sealed;           /* by block: it has ended, and none has */
+    bool *signalled; /* by block: a core outside it may have learned of its work */
+    bool *sealed;    /* by block: it has ended, and none has */
     uint64_t progress;
     uint64_t tick; /* counts the instructions that can have findings */
 
@@ -252,7 +240,7 @@ struct Launch {
     struct Values *values;   /* NULL unless values are being skipped */
     struct Polls *polls;     /* NULL if the kernel has no poll loop */
     struct Shuffle *shuffle; /* NULL unless asked for */
-    Timing timing;
+    struct Timing *timing;
     uint64_t instructions;
     AscEnding ending;
 };

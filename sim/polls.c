@@ -2,6 +2,7 @@
 
 #include "sim/findings.h"
 #include "sim/races.h"
+#include "sim/timing.h"
 #include "sim/wording.h"
 
 enum {
@@ -20,7 +21,6 @@ typedef struct {
     Record write;
     bool hidden;
     Remote *released, *hinted;
-    double time;
 } Version;
 
 /* One block of GM. */
@@ -132,8 +132,7 @@ void polls_signal(Core *core, RegionUse *gm, const Span *span, const Record *wri
     Pipe pipe = lane_pipe(write->lane);
     Clock clock = core->pipes[pipe].clock;
     Version version = {.write = *write,
-                       .hidden = write->flags & IS_DIRTY,
-                       .time = timer_drained(&core->timer, pipe, core->timer.ready[PIPE_S])};
+                       .hidden = write->flags & IS_DIRTY};
     /* Seeing a write of one block shows that it is over, which a clock can say if all before it is.
      */
     uint32_t previous =
@@ -297,8 +296,7 @@ static void acquire(Core *core, View *view, size_t seen)
             clock_import(pool, &core->pipes[PIPE_S].clock, core->id, version->released);
             remote_join(pool, &core->hinted, version->hinted);
             observe(core, view, &version->write);
-            timer_hold(&core->timer, PIPE_S,
-                       version->time + core->launch->family->rates.cross_core_latency);
+            timing_observed(core, &version->write);
         }
         if (version->write.kind != RECORD_ATOMIC)
             missing &= ~version->bytes;

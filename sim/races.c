@@ -4,6 +4,7 @@
 #include "sim/flow.h"
 #include "sim/polls.h"
 #include "sim/shuffle.h"
+#include "sim/timing.h"
 #include "sim/values.h"
 
 enum { CLOBBER_AGE = 2, LONG_CHAIN_BYTES = 16 * 256, MAX_DEFERRED = 1 << 18 };
@@ -331,7 +332,8 @@ static void insert_sync(const Accessor *by, Pipe from)
         pipe_publish(core, from, from == PIPE_S ? by->record.seq : core->pipes[from].last);
     clock_join(core->pool, clock_of(by), &published);
     clock_drop(&published);
-    timer_hold(&core->timer, to, timer_drained(&core->timer, from, 0));
+    if (by->record.seq >= core->seq) /* an order that had to queue has been timed already */
+        timing_implied_sync(core, from, to);
 }
 
 static bool load_is_consumed(Launch *launch, const Record *load, const Record *write)

@@ -8,6 +8,7 @@
 #include "sim/polls.h"
 #include "sim/scalar_memory.h"
 #include "sim/storage.h"
+#include "sim/timing.h"
 #include "sim/undefined.h"
 #include "sim/wording.h"
 
@@ -116,8 +117,7 @@ static uint64_t system_counter(Core *core)
 {
     const Launch *launch = core->launch;
     taint_result(core, counter_taint(core));
-    return (uint64_t)(core->timer.ready[PIPE_S] * launch->family->counter_mhz /
-                      launch->device->chip->mhz);
+    return (uint64_t)(timing_now(core) * launch->family->counter_mhz / launch->device->chip->mhz);
 }
 
 static void run_system(Core *core, const Insn *insn)
@@ -184,12 +184,9 @@ static void step(Core *core)
 
 void scalar_run(Core *core, uint64_t count)
 {
-    double cycles = core->launch->family->rates.scalar_op;
     for (uint64_t end = core->executed + count; core->executed < end && core_can_step(core);) {
         bool is_quick = core->program->steps[core->pc].quick && !core->taints;
-        uint64_t ran = 1 + (is_quick ? scalar_run_quick(core, end - core->executed) : 0);
-        core->executed += ran;
-        timer_scalar(&core->timer, (double)ran * cycles);
+        core->executed += 1 + (is_quick ? scalar_run_quick(core, end - core->executed) : 0);
         step(core);
     }
 }

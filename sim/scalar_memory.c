@@ -6,6 +6,7 @@
 #include "sim/races.h"
 #include "sim/shuffle.h"
 #include "sim/storage.h"
+#include "sim/timing.h"
 #include "sim/undefined.h"
 #include "sim/values.h"
 #include "sim/wording.h"
@@ -127,7 +128,7 @@ static void access_line(Core *core, const Target *t, const Record *record, uint6
         claim_rest_of_line(by, offset, bytes);
     races_settle(&by);
     if (!line) {
-        timer_scalar(&core->timer, core->launch->family->rates.scalar_gm_access);
+        timing_scalar(core, SCALAR_CACHE_MISS);
         line = dcache_add(&core->dcache, address);
         line->fill = note_fill(core);
         line->fill_pc = core->pc;
@@ -141,7 +142,6 @@ static void access_line(Core *core, const Target *t, const Record *record, uint6
 
 static void enter(Core *core, const Target *t, const Record *record)
 {
-    const Rates *rates = &core->launch->family->rates;
     if (t->cached) {
         for (int64_t line = t->span.start / LINE_SIZE * LINE_SIZE; line < span_end(&t->span);
              line += LINE_SIZE)
@@ -151,7 +151,7 @@ static void enter(Core *core, const Target *t, const Record *record)
     Accessor by = {core, *record, t->gm, NULL};
     races_access(&by, &t->span);
     races_settle(&by);
-    timer_scalar(&core->timer, t->gm ? rates->scalar_gm_access : rates->scalar_ub_access);
+    timing_scalar(core, t->gm ? SCALAR_UNCACHED_ACCESS : SCALAR_UB_ACCESS);
 }
 
 static void set_result(Core *core, uint64_t value, Taint taint)
@@ -294,6 +294,7 @@ void scalar_dcci(Core *core)
         return;
     uint32_t seq = core->pipes[PIPE_S].clock.own.at[LANE_SCALAR_GM] = ++core->seq;
     core->dispatched++;
+    timing_scalar(core, SCALAR_DCCI);
     Line *line = line_at(core, address);
     if (operand(core, 1) || (line && core->dcache.len == 1)) {
         flush_all(core, seq);

@@ -101,7 +101,7 @@ bool storage_check(Core *core, Place place, Pipe pipe, const Span *span, RegionU
 {
     Launch *launch = core->launch;
     gm = span->memory == MEM_GM ? gm : NULL;
-    uint64_t size = gm ? gm->region->size : launch->family->memory[core->kind][span->memory];
+    uint64_t size = storage_size(core, gm, span->memory);
     int64_t end = span_end(span);
     if (span->start < 0 || end > (int64_t)size) {
         report_overrun(core, place, pipe, span, gm, handle, (Range){0, size}, false);

@@ -23,6 +23,17 @@ static inline uint32_t storage_handle(const Launch *launch, uint64_t address, Me
                : 0;
 }
 
+static inline uint64_t storage_size(const Core *core, const RegionUse *gm, Memory memory)
+{
+    return memory == MEM_GM ? gm->region->size : core->launch->family->memory[core->kind][memory];
+}
+
+static inline bool storage_holds(const Core *core, const Span *span, const RegionUse *gm)
+{
+    return (gm || span->memory != MEM_GM) && span->start >= 0 &&
+           span_end(span) <= (int64_t)storage_size(core, gm, span->memory);
+}
+
 /* Reports a span that leaves its memory, its tensor or its buffer. Returns whether the access can
  * be carried out all the same. */
 bool storage_check(Core *core, Place place, Pipe pipe, const Span *span, RegionUse *gm,

@@ -1,46 +1,49 @@
-/* timing.h - when things happen. It is told of each order once the order can run, and nothing that
- * it computes decides what runs next. Times are cycles from the start of the launch. */
+/* timing.h - when things happen.
+ *
+ * Each core tells the model what it dispatches, in program order, as far ahead of simulated time as
+ * it happens to run. Only the model needs all cores in one order of time, for what they share.
+ * Nothing that it computes decides what runs next, so a verdict cannot depend on it. */
 #ifndef ASCSIM_SIM_TIMING_H
 #define ASCSIM_SIM_TIMING_H
 
-#include "pipes/cost.h"
-#include "sim/ascsim.h"
+#include "sim/machine.h"
 
-/* One core. The scalar unit's time is ready[PIPE_S]. */
-typedef struct {
-    double ready[PIPE_COUNT]; /* when the pipe can start its next task */
-    double done[PIPE_COUNT];  /* when all that it has started will have finished */
-    double busy[PIPE_COUNT];
-} Timer;
+typedef struct Timing Timing;
 
-typedef struct {
-    const Chip *chip;
-    uint64_t jitter; /* the state of the random generator, or 0 */
-    double end;
-    double busy[CORE_KINDS][PIPE_COUNT];
-    double cold_bytes; /* that had to cross the GM interface at least once */
-} Timing;
+/* Every call here is valid, and cheap, under --no-timing too. */
+Timing *timing_new(Launch *launch);
 
-void timer_start(Timer *timer, double time);
+/* Blocks start in order, with all their cores together. Sets core->timer. */
+void timing_start_core(Core *core);
 
-static inline void timer_scalar(Timer *timer, double cycles)
-{
-    timer->ready[PIPE_S] += cycles;
-    timer->busy[PIPE_S] += cycles;
-}
+/* The core will tell nothing more, whether or not it ran to its end. */
+void timing_end_core(Core *core);
 
-void timer_work(Timing *timing, Timer *timer, Pipe pipe, double dispatched, Cost cost);
+/* Scalar instructions so far are counted by core->executed. These are what some of them add. */
+typedef enum {
+    SCALAR_UB_ACCESS,
+    SCALAR_CACHE_MISS,
+    SCALAR_UNCACHED_ACCESS,
+    SCALAR_DCCI
+} ScalarCost;
+void timing_scalar(Core *core, ScalarCost cost);
 
-/* When all that the pipe was given up to then has finished. */
-double timer_drained(const Timer *timer, Pipe pipe, double dispatched);
+/* An order of any kind but ORDER_ROOM; a dsb is a barrier on pipe S. `work` is NULL unless it is
+ * ORDER_WORK, and `footprint` is NULL too if the task cannot be carried out. */
+void timing_order(Core *core, const Order *order, const Work *work, const Footprint *footprint);
 
-/* The pipe starts nothing more before this time. */
-void timer_hold(Timer *timer, Pipe pipe, double until);
+/* The compiler's automatic sync, just ahead of the next order or scalar access: a pair, or a
+ * barrier if the two pipes are the same. */
+void timing_implied_sync(Core *core, Pipe from, Pipe to);
 
-/* Adds a core that has ended to the totals, and returns when it ended. */
-double timing_retire(Timing *timing, CoreKind kind, const Timer *timer);
+/* A poll has seen this write by another core, so the scalar unit goes on no sooner than it ended.
+ */
+void timing_observed(Core *core, const Record *write);
 
-/* Fills in the cycles and times; result->cores must be set. */
-void timing_report(const Timing *timing, AscResult *result);
+/* The scalar unit's cycle, for the system counter. It must move on between two calls. */
+double timing_now(Core *core);
+
+/* Fills in the cycles and times, also of a launch that hung; result->cores must be set. */
+void timing_finish(Launch *launch, Pool *result_pool, AscResult *result);
 
 #endif

@@ -6,6 +6,7 @@
 #include "sim/races.h"
 #include "sim/shuffle.h"
 #include "sim/storage.h"
+#include "sim/timing.h"
 #include "sim/undefined.h"
 #include "sim/values.h"
 #include "sim/wording.h"
@@ -234,12 +235,8 @@ static void carry_out(Core *core, const Order *order, const Work *work, const Me
     if (possible && gm_flags & IS_POLL)
         polls_copied(core, order, work);
     core->pipes[order->pipe].last = order->seq;
-    if (possible && !launch->options.no_timing) {
-        Cost cost = cost_of(launch->family, &work->task);
-        timer_work(&launch->timing, &core->timer, order->pipe, order->time, cost);
-        if (work->gm)
-            work->gm->moved += cost.gm_bytes;
-    }
+    if (order->seq == core->seq && !(core->queued >> order->pipe & 1))
+        timing_order(core, order, work, possible ? &launch->footprint : NULL);
 }
 
 static bool run(Core *core, const Order *order, const Work *work, bool forced)
@@ -256,18 +253,25 @@ static bool run(Core *core, const Order *order, const Work *work, bool forced)
     uint64_t unit_flag = unit_flag_of(&work->task);
     uint8_t awaited =
         order->pipe == PIPE_FIX; /* a fixpipe waits for full blocks, a mad for empty ones */
-    if (unit_flag >= UNIT_FLAG_KEEP) {
-        if (!forced && !visit_unit_flags(core, &launch->footprint, awaited, false))
-            return false;
-        timer_hold(&core->timer, order->pipe, core->unit_flag_time[!awaited]);
-    }
+    if (unit_flag >= UNIT_FLAG_KEEP && !forced &&
+        !visit_unit_flags(core, &launch->footprint, awaited, false))
+        return false;
     carry_out(core, order, work, &memories, possible);
     if (unit_flag == UNIT_FLAG_FLIP) {
         visit_unit_flags(core, &launch->footprint, awaited, true);
-        core->unit_flag_time[awaited] = core->timer.ready[order->pipe];
         core->unit_flag_pc = awaited ? core->unit_flag_pc : order->pc;
     }
     return true;
+}
+
+void work_queued(Core *core, const Order *order, const Work *work)
+{
+    Footprint *footprint = &core->launch->footprint;
+    footprint_of(footprint, &work->task, &core->memories);
+    bool possible = !work->wild && !footprint->illegal[0];
+    vec_each (span, &footprint->spans)
+        possible &= storage_holds(core, span, work->gm);
+    timing_order(core, order, work, possible ? footprint : NULL);
 }
 
 bool work_try(Core *core, const Order *order, const Work *work)

@@ -12,6 +12,9 @@ enum { UNIT_FLAG_BYTES = 1024 };
  * they make no sense. */
 bool work_prepare(Core *core, Work *work);
 
+/* Timing hears of work in program order, so of work that must queue before it runs. */
+void work_queued(Core *core, const Order *order, const Work *work);
+
 /* False if it has to wait for unit flags. */
 bool work_try(Core *core, const Order *order, const Work *work);
 void work_force(Core *core, const Order *order, const Work *work);
