@@ -43,6 +43,14 @@ static inline uint32_t flat_region(uint64_t address)
     return (uint32_t)bit_field(base, REGION_SHIFT, CACHE_HINT_SHIFT - REGION_SHIFT);
 }
 
+/* The hint with which a copy goes past L2. Any other is taken as the normal mode. */
+enum { HINT_BYPASS_L2 = 4 };
+
+static inline unsigned flat_hint(uint64_t address)
+{
+    return (unsigned)((address - (uint64_t)flat_offset(address)) >> CACHE_HINT_SHIFT);
+}
+
 /* Handles count from 1, starting with the kernel's own table of buffers. */
 enum { BUFFER_TAG = 0x0b000000, BUFFER_LIMIT = 1 << 24 };
 

@@ -25,16 +25,23 @@ const Family family_a2 = {
     .memory[CORE_AIV] = {[MEM_UB] = KIB(192), [MEM_SPR] = SPR_SIZE},
     .vectors_per_cube = 2,
     .counter_mhz = 50,
-    .rates = {RATES(A2_RATE)},
 };
 
+static const Rates rates_a2 = {RATES(A2_RATE)};
+
 static const Chip chips[] = {
-    {"910B1", &family_a2, 24, 1850, 192, 64},    {"910B2", &family_a2, 24, 1800, 192, 64},
-    {"910B3", &family_a2, 20, 1800, 192, 64},    {"910B4", &family_a2, 20, 1500, 96, 32},
-    {"910B4-1", &family_a2, 20, 1500, 168, 32},  {"910_9391", &family_a2, 24, 1850, 192, 64},
-    {"910_9392", &family_a2, 24, 1850, 192, 64}, {"910_9381", &family_a2, 24, 1800, 192, 64},
-    {"910_9382", &family_a2, 24, 1800, 192, 64}, {"910_9372", &family_a2, 20, 1800, 192, 64},
-    {"910_9363", &family_a2, 20, 1500, 168, 32}, {"910_9362", &family_a2, 20, 1500, 168, 64},
+    {"910B1", &family_a2, 24, 1850, 192, 64, &rates_a2},
+    {"910B2", &family_a2, 24, 1800, 192, 64, &rates_a2},
+    {"910B3", &family_a2, 20, 1800, 192, 64, &rates_a2},
+    {"910B4", &family_a2, 20, 1500, 96, 32, &rates_a2},
+    {"910B4-1", &family_a2, 20, 1500, 168, 32, &rates_a2},
+    {"910_9391", &family_a2, 24, 1850, 192, 64, &rates_a2},
+    {"910_9392", &family_a2, 24, 1850, 192, 64, &rates_a2},
+    {"910_9381", &family_a2, 24, 1800, 192, 64, &rates_a2},
+    {"910_9382", &family_a2, 24, 1800, 192, 64, &rates_a2},
+    {"910_9372", &family_a2, 20, 1800, 192, 64, &rates_a2},
+    {"910_9363", &family_a2, 20, 1500, 168, 32, &rates_a2},
+    {"910_9362", &family_a2, 20, 1500, 168, 64, &rates_a2},
 };
 
 static const struct {

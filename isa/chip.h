@@ -13,13 +13,13 @@ typedef struct {
     uint32_t memory[CORE_KINDS][MEM_COUNT]; /* bytes on chip; 0 where the core has none */
     unsigned vectors_per_cube;
     unsigned counter_mhz; /* of get_sys_cnt */
-    Rates rates;
 } Family;
 
 typedef struct {
     const char *name;
     const Family *family;
     unsigned cube_cores, mhz, l2_mib, gm_gib;
+    const Rates *rates;
 } Chip;
 
 extern const Family family_a2;

@@ -1,8 +1,8 @@
-/* cost.c - a first model: each instruction pays a fixed start, which the next one can overlap, and
- * then occupies its pipe in proportion to its size. There are no bank conflicts and no L2. */
+/* cost.c - each instruction pays a fixed start, which the next one can overlap, and then occupies
+ * its pipe in proportion to its size. */
 #include "pipes/cost.h"
 
-#include "isa/sweep.h"
+#include "memory/banks.h"
 
 static Cost pipelined(double start, double least_gap, double busy)
 {
@@ -50,26 +50,19 @@ static Cost on_chip(const Rates *rates, const Task *task, uint64_t bytes)
     return pipelined(path.start, 1, (double)bytes / path.rate);
 }
 
-/* Bursts that adjoin in GM are one; each of the others is rounded up to whole requests. */
-static Cost through_gm(const Rates *rates, Path path, uint64_t count, Side gm)
+static Cost through_gm(const Rates *rates, Path path)
 {
-    uint64_t request = (uint64_t)rates->gm_request, bytes = count * gm.length;
-    bool adjoin = count == 1 || gm.stride == (int64_t)gm.length;
-    uint64_t requested = adjoin ? round_up(bytes, request) : count * round_up(gm.length, request);
-    Cost cost = pipelined(path.start, rates->gm_copy_gap, (double)requested / path.rate);
-    cost.gm_bytes = (double)bytes;
-    return cost;
+    return (Cost){.gap = rates->gm_copy_gap, .latency = path.start, .gm_rate = path.rate};
 }
 
 static Cost cost_copy(const Rates *rates, const Task *task)
 {
     const Memory *memories = ops[task->op].memories;
-    Bursts bursts = bursts_of(task);
     if (memories[0] == MEM_GM)
-        return through_gm(rates, (Path){rates->to_gm_start, rates->to_gm_rate}, bursts.count,
-                          bursts.dst);
+        return through_gm(rates, (Path){rates->to_gm_start, rates->to_gm_rate});
     if (memories[1] == MEM_GM)
-        return through_gm(rates, path_from_gm(rates, memories[0]), bursts.count, bursts.src);
+        return through_gm(rates, path_from_gm(rates, memories[0]));
+    Bursts bursts = bursts_of(task);
     return on_chip(rates, task, bursts.count * bursts.src.length);
 }
 
@@ -81,10 +74,8 @@ static Cost cost_fill(const Rates *rates, const Task *task)
 
 static Cost cost_nd2nz(const Rates *rates, const Task *task)
 {
-    const Nd2NzArgs *a = &task->args.Nd2Nz;
-    unsigned size = dtype_size(task->type);
-    Side rows = {.stride = (int64_t)(a->src_d * size), .length = a->d * size};
-    return through_gm(rates, path_from_gm(rates, MEM_L1), a->nd_num * a->n, rows);
+    (void)task;
+    return through_gm(rates, (Path){rates->gm_to_l1_start, rates->nd2nz_rate});
 }
 
 static Cost cost_mad(const Rates *rates, const Task *task)
@@ -92,7 +83,9 @@ static Cost cost_mad(const Rates *rates, const Task *task)
     Fractals shape = fractals_of(task);
     bool full_f32 = task->from == DT_F32 && !modes_flag(&task->modes, CTRL_HF32);
     double busy = (double)shape.m * shape.k * shape.n * (full_f32 ? rates->mad_f32_passes : 1);
-    return pipelined(rates->mad_start, rates->mad_gap + busy, busy);
+    Cost cost = pipelined(rates->mad_start, rates->mad_gap + busy, busy);
+    cost.computing = busy;
+    return cost;
 }
 
 static Cost cost_fixpipe(const Rates *rates, const Task *task)
@@ -102,19 +95,24 @@ static Cost cost_fixpipe(const Rates *rates, const Task *task)
     double converting = (double)(rows * drain.columns) / rates->fixpipe_rate;
     if (task->op != OP_copy_matrix_cc_to_gm)
         return pipelined(rates->fixpipe_start, 1, converting);
-    Side row = {.length = drain.columns * drain.size};
-    row.stride = (int64_t)drain_row_stride(&drain, drain.columns);
-    Cost cost = through_gm(rates, (Path){rates->fixpipe_start, rates->fixpipe_gm_rate}, rows, row);
-    cost.gap = MAX(cost.gap, converting);
-    cost.latency = MAX(cost.latency, rates->fixpipe_start + converting);
+    Cost cost = through_gm(rates, (Path){rates->fixpipe_start, rates->fixpipe_gm_rate});
+    cost.gap = MAX(1, converting);
     return cost;
 }
 
-static Cost swept(const Rates *rates, const Task *task, const Sweep *sweep, double each_repeat)
+/* Published sweeps show conflicts multiplying the time of a repeat of one or two cycles, and hidden
+ * behind a longer one. */
+static Cost swept(const Rates *rates, const Sweep *sweep, double each_repeat)
 {
-    double counting = modes_flag(&task->modes, CTRL_MASK_COUNT) ? rates->vector_counted : 0;
-    return pipelined(rates->vector_start + counting, rates->vector_gap,
-                     sweep->passes * sweep->repeats * each_repeat);
+    BankUse banks = banks_of(sweep);
+    double repeats = (double)sweep->passes * sweep->repeats;
+    double reading = banks.turns * MIN(each_repeat, 2);
+    double each =
+        MAX(each_repeat, MAX(reading, banks.turns + banks.clashes * rates->bank_read_write));
+    Cost cost = pipelined(rates->vector_start, rates->vector_gap, repeats * each);
+    cost.computing = repeats * each_repeat;
+    cost.conflicts = repeats * (each - each_repeat);
+    return cost;
 }
 
 static double elementwise_cycles(const Rates *rates, const Task *task)
@@ -138,7 +136,7 @@ static Cost cost_elementwise(const Rates *rates, const Task *task)
 {
     Sweep sweep;
     sweep_elementwise(&sweep, task);
-    return swept(rates, task, &sweep, elementwise_cycles(rates, task));
+    return swept(rates, &sweep, elementwise_cycles(rates, task));
 }
 
 static Cost cost_reduce(const Rates *rates, const Task *task)
@@ -146,21 +144,22 @@ static Cost cost_reduce(const Rates *rates, const Task *task)
     Sweep sweep;
     sweep_reduce(&sweep, task);
     bool shallow = sweep.dst.fold <= 3; /* pairs, and the blocks of f32 */
-    return swept(rates, task, &sweep, shallow ? 1 : rates->vector_reduce);
+    bool quick = task->op == OP_vcadd && task->type == DT_F32;
+    return swept(rates, &sweep, shallow ? 1 : quick ? rates->vector_sum_f32 : rates->vector_reduce);
 }
 
 static Cost cost_compare(const Rates *rates, const Task *task)
 {
     Sweep sweep;
     sweep_compare(&sweep, task);
-    return swept(rates, task, &sweep, 1);
+    return swept(rates, &sweep, 1);
 }
 
 static Cost cost_select(const Rates *rates, const Task *task)
 {
     Sweep sweep;
     sweep_select(&sweep, task, NULL);
-    return swept(rates, task, &sweep, 1);
+    return swept(rates, &sweep, 1);
 }
 
 static Cost cost_move_cmpmask(const Rates *rates, const Task *task)
@@ -182,7 +181,7 @@ static Cost (*const costs[OP_COUNT])(const Rates *, const Task *) = {
 #include "isa/pipe_ops.def"
 };
 
-Cost cost_of(const Family *family, const Task *task)
+Cost cost_of(const Rates *rates, const Task *task)
 {
-    return costs[task->op](&family->rates, task);
+    return costs[task->op](rates, task);
 }

@@ -133,6 +133,37 @@ typedef enum {
     ASC_INCOMPLETE, /* no verdict: see `reason` */
 } AscEnding;
 
+/* A physical core's part in a launch, in cycles. Pipes overlap, so their times do not add up. */
+typedef struct {
+    unsigned core_kind, core;
+    double total; /* that blocks were on it */
+    double busy[ASC_PIPES];
+} AscCoreTime;
+
+/* Cycles that are put down to one of the user's lines. */
+typedef struct {
+    AscFrame frame;   /* its line is 0 if there is none */
+    const char *name; /* of the instruction, or "scalar" */
+    unsigned core_kind, pipe;
+    double cycles;
+} AscCost;
+
+typedef struct {
+    const AscCost *at; /* the largest few, in falling order */
+    size_t count;
+} AscCosts;
+
+typedef enum { ASC_BOUND_GM, ASC_BOUND_L2, ASC_BOUND_CUBE, ASC_BOUND_VECTOR, ASC_BOUNDS } AscBound;
+
+/* Why a launch takes as long as it does. Costs off the critical path are means over the cores. */
+typedef struct {
+    unsigned core_kind, pipe; /* the bottleneck: the pipe that is busy for longest */
+    AscCosts critical_path;
+    AscCosts waits; /* that leave the bottleneck idle */
+    AscCosts bank_conflicts, misaligned_copies;
+    double bounds[ASC_BOUNDS]; /* the cycles that the whole chip needs for this traffic or work */
+} AscPerformance;
+
 typedef struct {
     const char *kernel, *chip;
     uint32_t blocks;
@@ -147,6 +178,10 @@ typedef struct {
     size_t finding_count;
     const AscSite *unexecuted; /* sync statements that no core reached */
     size_t unexecuted_count;
+    unsigned mhz;
+    const AscCoreTime *core_times; /* cube cores first; none without timing */
+    size_t core_time_count;
+    AscPerformance performance;
 } AscResult;
 
 /* args[i] points at the value of parameter i: a device address, a scalar or a struct.

@@ -14,8 +14,9 @@
 
 #include <inttypes.h>
 
-/* Dispatching costs the host far more than arithmetic, so it weighs more against the limit. */
-enum { TURN = 1 << 20, DISPATCH_WEIGHT = 32, STRUCT_ALIGNMENT = 64 };
+/* Turns are short because the timing model has to keep what one core runs ahead of the others.
+ * Dispatching costs the host far more than arithmetic, so it weighs more against the limit. */
+enum { TURN = 1 << 13, DISPATCH_WEIGHT = 32, STRUCT_ALIGNMENT = 64 };
 
 #define DEFAULT_MAX_INSTRUCTIONS 2000000000
 

@@ -12,6 +12,11 @@
 
 #include <inttypes.h>
 
+static bool can_start_block(const Launch *launch)
+{
+    return launch->started < launch->blocks && launch->groups.len < launch->capacity;
+}
+
 static void start_block(Launch *launch)
 {
     KernelKind kind = launch->kernel->kind;
@@ -79,10 +84,12 @@ static void run_blocks(void *context)
             preempted |= core_run(core);
         retire_blocks(launch, false);
         bool stalled = launch->progress == progress;
-        /* Few blocks at a time keep the host's caches warm, but none may starve. */
-        if ((stalled || preempted) && launch->started < launch->blocks &&
-            launch->groups.len < launch->capacity)
-            start_block(launch);
+        /* Short blocks run one at a time, which keeps the host's caches warm. Long ones run
+         * abreast, as they do on the chip. */
+        if ((stalled || preempted) && can_start_block(launch))
+            do
+                start_block(launch);
+            while (preempted && can_start_block(launch));
         else if (preempted && launch->polls)
             polls_wake(launch);
         else if (stalled && launch->groups.len > 0 && !unblock(launch))

@@ -63,6 +63,7 @@ typedef struct {
     Task task;
     uint32_t handles[MAX_OPERANDS]; /* the buffer that each address came from */
     RegionUse *gm;
+    bool bypasses_l2;
     unsigned wild; /* a bit for each operand whose address points nowhere */
     uint64_t wild_address;
     uint32_t origin; /* if its scalar operand is undefined, why */

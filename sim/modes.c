@@ -1,6 +1,7 @@
 #include "sim/modes.h"
 
 #include "sim/findings.h"
+#include "sim/timing.h"
 
 enum { LEFT_MASK = 1, LEFT_MASK_MODE = 2, LEFT_ATOMIC = 4 };
 
@@ -81,6 +82,7 @@ static unsigned apply(Core *core, const Insn *insn)
     case OP_set_vector_mask:
         modes->mask[1] = operand(core, 0);
         modes->mask[0] = operand(core, 1);
+        timing_scalar(core, SCALAR_MASK_WRITE);
         return LEFT_MASK;
     case OP_set_mask_norm:
     case OP_set_mask_count:

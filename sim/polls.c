@@ -131,8 +131,7 @@ void polls_signal(Core *core, RegionUse *gm, const Span *span, const Record *wri
     Launch *launch = core->launch;
     Pipe pipe = lane_pipe(write->lane);
     Clock clock = core->pipes[pipe].clock;
-    Version version = {.write = *write,
-                       .hidden = write->flags & IS_DIRTY};
+    Version version = {.write = *write, .hidden = write->flags & IS_DIRTY};
     /* Seeing a write of one block shows that it is over, which a clock can say if all before it is.
      */
     uint32_t previous =

@@ -24,7 +24,8 @@ typedef enum {
     SCALAR_UB_ACCESS,
     SCALAR_CACHE_MISS,
     SCALAR_UNCACHED_ACCESS,
-    SCALAR_DCCI
+    SCALAR_DCCI,
+    SCALAR_MASK_WRITE, /* the next vector instruction cannot overlap the last */
 } ScalarCost;
 void timing_scalar(Core *core, ScalarCost cost);
 

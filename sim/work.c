@@ -13,15 +13,17 @@
 
 #include <inttypes.h>
 
-enum { UNIT_FLAG_KEEP = 2, UNIT_FLAG_FLIP = 3, LARGE_MAD_FRACTALS = 10 };
+enum { LARGE_MAD_FRACTALS = 10 };
 
 /* A wild address is reported only if the task touches it: a count of zero makes it harmless. */
 static void resolve_address(Core *core, Work *work, unsigned i, Memory memory)
 {
     uint64_t address = work->task.args.at[i];
     int64_t offset = memory == MEM_GM ? flat_offset(address) : local_offset(address);
-    if (memory == MEM_GM)
+    if (memory == MEM_GM) {
         work->gm = storage_region(core->launch, address);
+        work->bypasses_l2 = flat_hint(address) == HINT_BYPASS_L2;
+    }
     work->handles[i] = memory == MEM_GM ? 0 : storage_handle(core->launch, address, memory);
     work->task.args.at[i] = (uint64_t)offset;
     bool wild = memory == MEM_GM ? !work->gm : offset > INT32_MAX || offset < INT32_MIN;
@@ -126,7 +128,7 @@ static bool check_spans(Core *core, const Order *order, const Work *work, Footpr
     return whole && !footprint->illegal[0];
 }
 
-static uint64_t unit_flag_of(const Task *task)
+uint64_t unit_flag_of(const Task *task)
 {
     FormId form = ops[task->op].form->id;
     return form == FORM_ID_Mad       ? task->args.Mad.unit_flag

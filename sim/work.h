@@ -6,7 +6,9 @@
 
 /* The documents give a unit flag to each 512 bytes. But libraries drain a ragged tile by its true
  * row count, which works only if the two halves of a fractal go together. */
-enum { UNIT_FLAG_BYTES = 1024 };
+enum { UNIT_FLAG_BYTES = 1024, UNIT_FLAG_KEEP = 2, UNIT_FLAG_FLIP = 3 };
+
+uint64_t unit_flag_of(const Task *task); /* 0 if it has no such operand */
 
 /* Reads the operands of the instruction that the scalar unit is at. False, after a finding, if
  * they make no sense. */

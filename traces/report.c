@@ -1,6 +1,8 @@
 #include "traces/report.h"
 
 #include "base/util.h"
+#include "isa/types.h"
+#include "sim/rules.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -63,11 +65,48 @@ void report_add_reason(Report *report, const char *reason)
     vec_push(report->pool, &report->reasons, pool_string(report->pool, reason));
 }
 
+void report_limit_cycles(Report *report, uint64_t max_cycles)
+{
+    report->max_cycles = max_cycles;
+}
+
+/* It is filed under the line that has the largest share of the critical path. */
+static AscFinding too_slow(Pool *pool, const AscResult *result, uint64_t limit)
+{
+    const AscCosts *path = &result->performance.critical_path;
+    AscSite *site = NEW(pool, AscSite);
+    if (path->count > 0)
+        *site = (AscSite){&path->at->frame,
+                          1,
+                          "",
+                          pipe_name((Pipe)path->at->pipe),
+                          "",
+                          format(pool, "%.0f cycles of the critical path", path->at->cycles),
+                          0};
+    return (AscFinding){rule_name(RULE_TOO_SLOW),
+                        ASC_ERROR,
+                        format(pool, "%s takes %" PRIu64 " cycles, more than the limit of %" PRIu64,
+                               result->kernel, result->cycles, limit),
+                        "see the summary for what holds it back, or raise --max-cycles",
+                        "",
+                        "",
+                        "",
+                        "",
+                        .count = 1,
+                        .sites = site,
+                        .site_count = path->count > 0};
+}
+
 void report_add_launch(Report *report, const AscResult *result)
 {
     vec_push(report->pool, &report->launches, *result);
     for (size_t i = 0; i < result->finding_count; i++)
         report_add_finding(report, &result->findings[i], report->launches.len - 1);
+    if (report->max_cycles && result->cycles > report->max_cycles &&
+        result->ending == ASC_FINISHED) {
+        AscFinding finding = too_slow(report->pool, result, report->max_cycles);
+        report_add_finding(report, &finding, report->launches.len - 1);
+    }
     if (result->ending == ASC_INCOMPLETE)
         report_add_reason(report, result->reason);
     else if (result->ending != ASC_FINISHED && report_tally(report).of[ASC_ERROR] == 0)

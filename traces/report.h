@@ -30,8 +30,9 @@ typedef struct {
     Vec(AscResult) launches;
     Vec(Entry) entries;
     Map entry_numbers;
-    Strings reasons; /* why there is no verdict */
-    Outcome program; /* of the user's own program, if there was one */
+    Strings reasons;     /* why there is no verdict */
+    uint64_t max_cycles; /* or 0 */
+    Outcome program;     /* of the user's own program, if there was one */
 } Report;
 
 typedef struct {
@@ -39,6 +40,9 @@ typedef struct {
 } Tally;
 
 Report *report_new(Pool *pool, const Policy *policy);
+
+/* Each launch added from now on that takes more cycles gets a too-slow error. 0 is no limit. */
+void report_limit_cycles(Report *report, uint64_t max_cycles);
 
 /* The report refers to what the result or the finding points to, and copies none of it. */
 void report_add_launch(Report *report, const AscResult *result);

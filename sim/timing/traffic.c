@@ -1,0 +1,151 @@
+/* traffic.c - copies to and from GM.
+ *
+ * A copy makes a request for each line of each burst, a batch at a time. A batch is over when the
+ * core's own path, L2 and GM have each had time for it; the last two serve all cores in turn. */
+#include "sim/timing/model.h"
+
+enum {
+    REQUEST_UNIT = 128, /* bytes */
+    BATCH_REQUESTS = 16,
+    LOAD_WINDOW = 4096, /* cycles over which the load of GM is averaged */
+    LATE = 1 << 14,     /* cycles behind the other cores that only an impatient schedule causes */
+};
+
+typedef struct {
+    double own;              /* cycles */
+    double l2, gm;           /* bytes, with all waste */
+    double asked, misplaced; /* bytes requested, and of those the ones that alignment would save */
+    bool missed;
+} Batch;
+
+void traffic_init(Timing *timing)
+{
+    const Chip *chip = timing->launch->device->chip;
+    Traffic *traffic = &timing->traffic;
+    l2_init(&traffic->cache, timing->pool, MIB(chip->l2_mib));
+    traffic->gm.rate = timing->rates->gm_rate * chip->cube_cores;
+    traffic->l2.rate = timing->rates->l2_rate * chip->cube_cores;
+}
+
+static uint64_t run_start(const Transfer *transfer, const Flight *flight)
+{
+    return transfer->start + flight->run[0] * transfer->stride[0] +
+           flight->run[1] * transfer->stride[1];
+}
+
+/* The bytes that a request takes from GM. A misaligned burst that misses anywhere is taken to
+ * fetch the lines that it shares with its neighbours again. */
+static double fetch(Timing *timing, Flight *flight, uint64_t at, uint64_t bytes, uint64_t asked)
+{
+    const Transfer *transfer = &flight->event.detail->transfer;
+    Traffic *traffic = &timing->traffic;
+    if (transfer->bypasses_l2) {
+        traffic->gm.needed += (double)bytes;
+        return MAX((double)asked, timing->rates->gm_least_request);
+    }
+    bool hit = l2_touch(&traffic->cache, &transfer->stamps[at / L2_LINE], transfer->writes);
+    traffic->l2.needed += (double)bytes;
+    if (transfer->writes)
+        return 0;
+    flight->run_shares += hit && bytes < L2_LINE && (at - flight->offset) % REQUEST_UNIT != 0;
+    flight->run_missed |= !hit;
+    traffic->gm.needed += hit ? 0 : L2_LINE;
+    unsigned lines = !hit;
+    if (flight->run_missed) {
+        lines += flight->run_shares;
+        flight->run_shares = 0;
+    }
+    return (double)lines * L2_LINE;
+}
+
+/* Returns whether that was the last request of the copy. */
+static bool request(Timing *timing, Flight *flight, Batch *batch)
+{
+    const Rates *rates = timing->rates;
+    const Transfer *transfer = &flight->event.detail->transfer;
+    uint64_t start = run_start(transfer, flight), at = start + flight->offset;
+    uint64_t bytes = MIN(transfer->length - flight->offset, L2_LINE - at % L2_LINE);
+    bool misaligned = start % REQUEST_UNIT != 0;
+    uint64_t asked = misaligned ? L2_LINE : round_up(bytes, REQUEST_UNIT);
+    double fetched = fetch(timing, flight, at, bytes, asked);
+    double own = (double)asked / transfer->rate;
+    if (asked < L2_LINE)
+        own = MAX(own, MIN(rates->request_gap, L2_LINE / transfer->rate));
+    batch->own += transfer->writes ? own : MAX(own, fetched / rates->miss_rate);
+    batch->l2 += transfer->bypasses_l2 ? 0 : (double)asked;
+    batch->gm += transfer->writes ? fetched * rates->gm_write_cost : fetched;
+    batch->missed |= fetched > 0;
+    batch->asked += (double)asked;
+    if (misaligned && flight->offset > 0 &&
+        at / L2_LINE - start / L2_LINE == ceil_div(transfer->length, L2_LINE))
+        batch->misplaced += L2_LINE;
+
+    flight->offset += bytes;
+    if (flight->offset < transfer->length)
+        return false;
+    flight->offset = flight->run_shares = 0;
+    flight->run_missed = false;
+    if (++flight->run[0] < transfer->count[0])
+        return false;
+    flight->run[0] = 0;
+    return ++flight->run[1] == transfer->count[1];
+}
+
+/* Returns when the bytes are through. A core that the model has let fall far behind cannot queue
+ * in its own time any more, so it only takes bandwidth from the others. */
+static double serve(Channel *channel, double bytes, double at, bool late)
+{
+    if (bytes == 0)
+        return at;
+    double cycles = bytes / channel->rate;
+    channel->free = MAX(channel->free, at) + cycles;
+    return late ? at + cycles : channel->free;
+}
+
+static void note_load(Traffic *traffic, double at, double bytes)
+{
+    if (at > traffic->now) {
+        traffic->load *= LOAD_WINDOW / (LOAD_WINDOW + at - traffic->now);
+        traffic->now = at;
+    }
+    traffic->load += bytes / traffic->gm.rate / LOAD_WINDOW;
+}
+
+bool traffic_request(Processor *p, Flight *flight)
+{
+    Timing *timing = p->timing;
+    const Rates *rates = timing->rates;
+    const Transfer *transfer = &flight->event.detail->transfer;
+    Traffic *traffic = &timing->traffic;
+    uint64_t line = (run_start(transfer, flight) + flight->offset) / L2_LINE;
+    uint64_t written_back = traffic->cache.written_back;
+    Batch batch = {0};
+    bool last = false;
+    for (int i = 0; i < BATCH_REQUESTS && !last; i++)
+        last = request(timing, flight, &batch);
+
+    double at = flight->next, end = at + batch.own;
+    bool late = at + LATE < traffic->now;
+    RecentRead *read =
+        &traffic->reads[mix64(line ^ (uint64_t)transfer->region << 32) % RECENT_READS];
+    bool contended = !transfer->writes && !late && read->line == &transfer->stamps[line] &&
+                     read->reader != p && read->until > at;
+    double factor = contended ? rates->same_line_cost : 1;
+    double evicted = (double)(traffic->cache.written_back - written_back) * L2_LINE;
+    double gm_bytes = batch.gm * factor + evicted * rates->gm_write_cost;
+    double through_l2 = serve(&traffic->l2, batch.l2 * factor, at, late);
+    double through_gm = serve(&traffic->gm, gm_bytes, at, late);
+    flight->next = MAX(MAX(end, contended ? read->until : 0), MAX(through_l2, through_gm));
+    if (!transfer->writes)
+        *read = (RecentRead){&transfer->stamps[line], p, flight->next};
+
+    traffic->gm.needed += evicted;
+    note_load(traffic, at, gm_bytes);
+    double load = MIN(traffic->load, 1);
+    if (batch.missed)
+        flight->miss_cost = rates->miss_latency + rates->loaded_latency * load * load;
+    if (batch.misplaced > 0)
+        ledger_of(p, &flight->event)->cycles[LOSS_MISALIGNED] +=
+            (flight->next - at) * batch.misplaced / batch.asked;
+    return last;
+}
