@@ -47,7 +47,7 @@ TEST(a_launch_that_does_not_finish_fails_the_next_synchronisation)
     Run run = ASCSIM("run", "tests/lowering/endings.asc");
     assert_status(run, 1);
     ck_assert_str_eq(run.out, "0 507034 507014 507048 507035\n");
-    assert_contains(run.err, "endings.asc:6");
+    assert_contains(run.err, "endings.asc:8");
 }
 
 #define HOST_PARTS "#include \"acl/acl.h\"\n#include <stdio.h>\n"

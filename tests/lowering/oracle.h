@@ -25,10 +25,16 @@ template <typename... Words> BOTH u64 all(Words... words)
     return hash;
 }
 
-template <typename T> BOTH T as(u64 word) { return ascsim::from_bits<T>(word); }
+template <typename T> BOTH T as(u64 word)
+{
+    return ascsim::from_bits<T>(word);
+}
 
 // Which NaN an operation gives is not specified.
-template <typename T> BOTH u64 bits(T value) { return value != value ? 1 : ascsim::to_bits(value); }
+template <typename T> BOTH u64 bits(T value)
+{
+    return value != value ? 1 : ascsim::to_bits(value);
+}
 
 template <typename Case> __global__ __vector__ void apply(const u64 *in, u64 *out, u32 count)
 {
@@ -38,11 +44,38 @@ template <typename Case> __global__ __vector__ void apply(const u64 *in, u64 *ou
 
 inline std::vector<u64> make_inputs()
 {
-    const u64 edges[] = {
-        0, 1, 2, 7, 31, 63, 64, 0x7f, 0x80, 0xff, 0x3c00, 0x7c00, 0x7e00, 0x7f80, 0x7fff, 0x8000, 0xffff,
-        0x3fc00000, 0x40200000, 0x7f800000, 0x7fc00000, 0x7fffffff, 0x80000000, 0xc0200000, 0xff800000,
-        0xffffffff, 0x4004000000000000, 0x7ff0000000000000, 0x7fffffffffffffff, 0x8000000000000000,
-        0xfffffffffffffffe, 0xffffffffffffffff};
+    const u64 edges[] = {0,
+                         1,
+                         2,
+                         7,
+                         31,
+                         63,
+                         64,
+                         0x7f,
+                         0x80,
+                         0xff,
+                         0x3c00,
+                         0x7c00,
+                         0x7e00,
+                         0x7f80,
+                         0x7fff,
+                         0x8000,
+                         0xffff,
+                         0x3fc00000,
+                         0x40200000,
+                         0x7f800000,
+                         0x7fc00000,
+                         0x7fffffff,
+                         0x80000000,
+                         0xc0200000,
+                         0xff800000,
+                         0xffffffff,
+                         0x4004000000000000,
+                         0x7ff0000000000000,
+                         0x7fffffffffffffff,
+                         0x8000000000000000,
+                         0xfffffffffffffffe,
+                         0xffffffffffffffff};
     std::vector<u64> inputs;
     for (u64 a : edges)
         for (u64 b : edges)
@@ -67,10 +100,10 @@ template <typename Case> void launch(const u64 *in, u64 *out, u32 count)
     apply<Case><<<1, 0, nullptr>>>(in, out, count);
 }
 
-#define CASE(name)                                                                  \
-    struct name {                                                                   \
-        static BOTH u64 run(u64 a, u64 b);                                          \
-    };                                                                              \
+#define CASE(name)                                                                   \
+    struct name {                                                                    \
+        static BOTH u64 run(u64 a, u64 b);                                           \
+    };                                                                               \
     bool name##_added = (entries.push_back({#name, name::run, launch<name>}), true); \
     BOTH u64 name::run(u64 a, u64 b)
 
@@ -90,7 +123,8 @@ int main()
         for (size_t i = 0; i < results.size(); i++) {
             u64 a = inputs[2 * i], b = inputs[2 * i + 1], expected = entry.native(a, b);
             if (results[i] != expected) {
-                fprintf(stderr, "%s(%#lx, %#lx) is %#lx, not %#lx\n", entry.name, a, b, results[i], expected);
+                fprintf(stderr, "%s(%#lx, %#lx) is %#lx, not %#lx\n", entry.name, a, b, results[i],
+                        expected);
                 wrong++;
                 break;
             }
