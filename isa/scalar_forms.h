@@ -27,7 +27,7 @@
 #define FORM_Buffer(F)  RESULT(F) CHOICE(F, memory, REQUIRED, MEMORY_WORDS) \
                         VALUE(F, offset, "bytes") VALUE(F, size, "bytes") STRING(F, name)
 #define FORM_Report(F)  CHOICE(F, rule, REQUIRED, "assertion scalar_fault queue_misuse illegal_operand " \
-                                                  "out_of_bounds illegal_sync misaligned") \
+                                                  "out_of_bounds illegal_sync misaligned rounded") \
                         STRING(F, text) OPTION(F, a, 0, "") OPTION(F, b, 0, "") OPTION(F, c, 0, "")
 #define FORM_Unsupported(F) STRING(F, name)
 #define FORM_Mask(F)    VALUE(F, high, "lanes 64-127") VALUE(F, low, "lanes 0-63, or the count")

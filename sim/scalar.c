@@ -33,14 +33,16 @@ static void fault(Core *core, const char *message)
     core_fault(core);
 }
 
+/* The last choice, `rounded`, is a length that the library rounds down, and only a warning. */
 static void report_from_program(Core *core)
 {
     static const Rule rules[] = {RULE_ASSERTION,       RULE_SCALAR_FAULT,  RULE_QUEUE_MISUSE,
                                  RULE_ILLEGAL_OPERAND, RULE_OUT_OF_BOUNDS, RULE_ILLEGAL_SYNC,
-                                 RULE_MISALIGNED};
+                                 RULE_MISALIGNED,      RULE_MISALIGNED};
+    AscSeverity severity = operand(core, 0) == COUNT_OF(rules) - 1 ? ASC_WARNING : ASC_ERROR;
     Rule rule = rules[operand(core, 0) < COUNT_OF(rules) ? operand(core, 0) : 0];
     core->launch->tick++;
-    Finding *f = finding_open(core->launch, rule, ASC_ERROR, here(core), here(core),
+    Finding *f = finding_open(core->launch, rule, severity, here(core), here(core),
                               core->program->steps[core->pc].slot[1]);
     if (!f)
         return;

@@ -6,7 +6,8 @@
 
 /* Programs that check their own values */
 
-static const char *const programs[] = {"vector", "copies", "cube", "queues", "cross_core"};
+static const char *const programs[] = {"vector", "copies",     "cube",
+                                       "queues", "cross_core", "builtins"};
 
 /* With automatic sync off, a call's steps are ordered by its own flags and barriers alone. */
 TEST(calls_compute_the_right_values_with_no_finding)
@@ -50,7 +51,7 @@ static const struct {
 
 static Run run_mistake(const char *kernel, size_t number, bool wrong)
 {
-    return ASCSIM("run", kernel, "--blocks", "1", "--arg", "data=f32[128]", "--arg",
+    return ASCSIM("run", kernel, "--werror", "--blocks", "1", "--arg", "data=f32[128]", "--arg",
                   format(pool, "mistake=%zu", number), "--arg", wrong ? "wrong=1" : "wrong=0");
 }
 
@@ -78,6 +79,34 @@ TEST(what_the_vendor_rejects_does_not_compile)
     assert_status(run, 2);
     for (const char *mark = source; (mark = strstr(mark + 1, "// error"));)
         assert_contains(run.err, place_of("rejected.asc", source, mark));
+}
+
+/* Polling */
+
+static const char *const polls[] = {
+#define POLL(name) #name,
+#include "tests/ascendc/polls.def"
+};
+
+TEST(each_way_to_write_a_poll_orders_what_precedes_the_signal)
+{
+    static const char *const verdicts[] = {"ascsim: clean", "[race-cross-core]", "[deadlock]"};
+    const char *kernel = scratch_path("polls.bin");
+    Run build = ASCSIM("build", KERNELS "polls.asc", "-o", kernel);
+    assert_status(build, 0);
+    for (size_t poll = 0; poll < COUNT_OF(polls); poll++) {
+        for (size_t signal = 0; signal < COUNT_OF(verdicts); signal++) {
+            for (int writer = 0; writer < 2; writer++) {
+                Run run = ASCSIM("run", kernel, "--werror", "--max-instructions", "1000000",
+                                 "--blocks", "2", "--arg", "data=s32[1024]:undef", "--arg",
+                                 "flags=s32[64]:zeros", "--arg", format(pool, "poll=%zu", poll),
+                                 "--arg", format(pool, "signal=%zu", signal), "--arg",
+                                 format(pool, "writer=%d", writer));
+                ck_assert_msg(strstr(run.err, verdicts[signal]), "%s: no %s in %.1500s",
+                              polls[poll], verdicts[signal], run.err);
+            }
+        }
+    }
 }
 
 /* Examples */
@@ -148,6 +177,7 @@ void test_cases(TCase *cases)
     tcase_add_test(cases, cores_race_unless_they_meet);
     tcase_add_test(cases, each_mistake_is_found_on_its_line_and_its_twin_is_clean);
     tcase_add_test(cases, what_the_vendor_rejects_does_not_compile);
+    tcase_add_test(cases, each_way_to_write_a_poll_orders_what_precedes_the_signal);
     tcase_add_test(cases, the_add_with_no_queue_races_twice);
     tcase_add_test(cases, the_add_with_queues_is_clean_and_right);
     tcase_add_loop_test(cases, the_matrix_products_are_clean_and_right, 0, COUNT_OF(products));

@@ -285,6 +285,14 @@ TEST(a_mistake_is_shown_once_at_its_line)
     assert_lacks(diagnostics, "__device__");
 }
 
+/* The optimiser would give the variable any value that suits it, and leave nothing to check. */
+TEST(a_variable_that_is_never_set_draws_a_warning)
+{
+    const Build *build = attempt(prepare(
+        scratch_file("unset.asc", "__global__ void k(int *x) { int sum; *x = sum + x[1]; }\n")));
+    assert_contains(text_string(&build->diagnostics), "'sum' is uninitialized");
+}
+
 TEST(a_warning_is_shown_once_for_all_passes)
 {
     const Build *build = attempt(prepare(scratch_file(
@@ -334,6 +342,7 @@ void test_cases(TCase *cases)
     tcase_add_test(cases, what_cannot_be_translated_is_named);
     tcase_add_test(cases, odd_paths_and_encodings_are_read);
     tcase_add_loop_test(cases, a_mistake_is_shown_once_at_its_line, 0, COUNT_OF(mistakes));
+    tcase_add_test(cases, a_variable_that_is_never_set_draws_a_warning);
     tcase_add_test(cases, a_warning_is_shown_once_for_all_passes);
     tcase_add_loop_test(cases, a_documented_api_that_is_missing_is_unsupported, 0, COUNT_OF(gaps));
     tcase_add_test(cases, what_is_missing_is_named);

@@ -64,7 +64,7 @@ static void add_shared_options(const Compiler *c, Source *source)
     if (source->survey.is_ascendc)
         strings_add(pool, options, "-x", "cuda", "-nocudainc", "-nocudalib", "--offload-arch=sm_80",
                     "-Xclang", "-target-sdk-version=11.0", "-Wno-unknown-cuda-version",
-                    "-Wno-cuda-compat", "-include",
+                    "-Wno-cuda-compat", "-Wuninitialized", "-include",
                     format(pool, "%s/ascsim/prelude.h", c->include_directory));
     else
         strings_add(pool, options, "-x", "c++");

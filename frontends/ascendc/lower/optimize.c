@@ -9,6 +9,8 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
+enum { WHOLE = LLVMAttributeFunctionIndex };
+
 #define COMBINE "instcombine<no-verify-fixpoint>"
 #define UNROLL "loop-unroll<O2;no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-max=32>"
 #define SIMPLIFY "sroa,early-cse<memssa>," COMBINE ",simplifycfg," UNROLL ",sroa,gvn<no-pre>,sccp"
@@ -89,7 +91,6 @@ static void internalize(LLVMValueRef global)
 
 static void prepare_function(const Module *module, LLVMValueRef function)
 {
-    enum { WHOLE = LLVMAttributeFunctionIndex };
     LLVMRemoveEnumAttributeAtIndex(function, WHOLE, ir_attribute_kind("convergent"));
     if (ir_is_emit(function))
         LLVMAddAttributeAtIndex(function, WHOLE, attribute(module, "nomerge"));
@@ -132,7 +133,7 @@ static LLVMMetadataRef private_memory(const Module *module)
 
 static void mark_call(const Module *module, LLVMValueRef call, const char *name)
 {
-    LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex, attribute(module, name));
+    LLVMAddCallSiteAttribute(call, WHOLE, attribute(module, name));
 }
 
 static void annotate_op(const Module *module, LLVMValueRef instruction, Opcode op)
@@ -183,12 +184,30 @@ static void annotate_access(const Module *module, LLVMValueRef access, bool in_k
         pin(module, access, LLVMTypeOf(is_load ? access : LLVMGetOperand(access, 0)));
 }
 
+/* The simulator sees a poll only if the read is in the loop itself, so such a function is inlined
+ * even if it is marked noinline. */
+static bool may_read_for_a_poll(LLVMValueRef function, Opcode op)
+{
+    LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+    return LLVMGetTypeKind(result) != LLVMVoidTypeKind &&
+           (op == OP_ld_dev || op == OP_dcci || op == OP_copy_gm_to_ubuf ||
+            op == OP_copy_gm_to_ubuf_align);
+}
+
+static void force_inline(const Module *module, LLVMValueRef function)
+{
+    LLVMRemoveEnumAttributeAtIndex(function, WHOLE, ir_attribute_kind("noinline"));
+    LLVMAddAttributeAtIndex(function, WHOLE, attribute(module, "alwaysinline"));
+}
+
 static void annotate(const Module *module, LLVMValueRef function)
 {
     bool in_kernel = module_entry(module, ir_name(function)) != NULL;
     each_block (block, function)
         each_instruction (instruction, block) {
             Opcode op = ir_machine_op(instruction);
+            if (may_read_for_a_poll(function, op))
+                force_inline(module, function);
             if (op != OP_COUNT)
                 annotate_op(module, instruction, op);
             else if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction))

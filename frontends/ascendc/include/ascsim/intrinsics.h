@@ -58,6 +58,7 @@ enum class Rule {
     out_of_bounds,
     illegal_sync,
     misaligned,
+    rounded, /* the same rule, as a warning */
 };
 
 /* The last operand of cvt and vconv. */
@@ -243,6 +244,37 @@ __aicore__ inline int64_t sflbits(int64_t value)
     uint64_t differing = value < 0 ? ~value : value;
     return differing ? clz(differing) - 1 : -1;
 }
+
+/* Arithmetic. Many kernels define these names for themselves; the unused pack, and the namespace,
+ * make such a definition win instead of clashing. */
+
+namespace ascsim::builtins {
+
+template <typename A, typename B, typename... None>
+__aicore__ constexpr auto min(A a, B b, None...) -> decltype(a + b)
+{
+    return b < a ? b : a;
+}
+
+template <typename A, typename B, typename... None>
+__aicore__ constexpr auto max(A a, B b, None...) -> decltype(a + b)
+{
+    return a < b ? b : a;
+}
+
+template <typename T, typename... None> __aicore__ constexpr auto abs(T x, None...) -> decltype(-x)
+{
+    return x <= 0 ? 0 - x : x;
+}
+
+template <typename T, typename... None> __aicore__ inline T sqrt(T x, None...)
+{
+    return T(__builtin_sqrt(x));
+}
+
+} // namespace ascsim::builtins
+
+using namespace ascsim::builtins;
 
 #include "intrinsics_cube.h"
 #include "intrinsics_dma.h"

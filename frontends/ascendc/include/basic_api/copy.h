@@ -169,20 +169,37 @@ __aicore__ inline void DataCopy(const LocalTensor<T> &dst, const LocalTensor<U> 
     }
 }
 
-/* A count is rounded down to whole blocks. */
+} // namespace AscendC
+
+namespace ascsim {
+
+/* A count is rounded down to whole blocks. That is documented, but seldom meant. */
+template <typename T> __aicore__ inline uint32_t whole_blocks(uint32_t count)
+{
+    if (count % per_block<T> != 0)
+        op("report", Rule::rounded,
+           "DataCopy moves whole blocks of 32 bytes, so only {} of these {} elements; round the "
+           "count up, or use DataCopyPad",
+           count - count % per_block<T>, count);
+    return count / per_block<T>;
+}
+
+} // namespace ascsim
+
+namespace AscendC {
 
 template <typename T>
 __aicore__ inline void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src,
                                 uint32_t count)
 {
-    DataCopy(dst, src, DataCopyParams(1, count / ascsim::per_block<T>, 0, 0));
+    DataCopy(dst, src, DataCopyParams(1, ascsim::whole_blocks<T>(count), 0, 0));
 }
 
 template <typename T>
 __aicore__ inline void DataCopy(const GlobalTensor<T> &dst, const LocalTensor<T> &src,
                                 uint32_t count)
 {
-    DataCopy(dst, src, DataCopyParams(1, count / ascsim::per_block<T>, 0, 0));
+    DataCopy(dst, src, DataCopyParams(1, ascsim::whole_blocks<T>(count), 0, 0));
 }
 
 template <typename T>
@@ -191,7 +208,7 @@ __aicore__ inline void DataCopy(const LocalTensor<T> &dst, const LocalTensor<T> 
 {
     Hardware to = ascsim::memory_of(dst);
     uint32_t blocks_in_unit = to == Hardware::BIAS ? 2 : to == Hardware::FIXBUF ? 4 : 1;
-    DataCopy(dst, src, DataCopyParams(1, count / ascsim::per_block<T> / blocks_in_unit, 0, 0));
+    DataCopy(dst, src, DataCopyParams(1, ascsim::whole_blocks<T>(count) / blocks_in_unit, 0, 0));
 }
 
 template <typename T, template <typename> class To, template <typename> class From>
