@@ -9,8 +9,8 @@
 #include "sim/scalar_memory.h"
 #include "sim/shuffle.h"
 #include "sim/timing.h"
+#include "sim/unit_flags.h"
 #include "sim/wording.h"
-#include "sim/work.h"
 
 #include <inttypes.h>
 
@@ -44,7 +44,6 @@ static Core *core_new(Launch *launch, CoreKind kind)
     core->private_size = private_size(launch, kind);
     core->private = pool_alloc(pool, core->private_size + sizeof(uint64_t), 1);
     const uint32_t *sizes = launch->family->memory[kind];
-    core->unit_flags = pool_alloc(pool, sizes[MEM_L0C] / UNIT_FLAG_BYTES, 1);
     for (Memory memory = 0; memory < MEM_COUNT; memory++) {
         if (sizes[memory] > 0) {
             core->memories.base[memory] = pool_pages(pool, sizes[memory]);
@@ -84,9 +83,7 @@ static void wipe(Core *core)
     memset(core->accessed_count, 0, sizeof core->accessed_count);
     core->last_gm_store = 0;
     core->returns.len = core->recent_count = core->executed = core->dispatched = 0;
-    core->pc = core->seq = core->queued = core->unit_flag_pc = 0;
-    memset(core->unit_flags, 0,
-           core->launch->family->memory[core->kind][MEM_L0C] / UNIT_FLAG_BYTES);
+    core->pc = core->seq = core->queued = 0;
     memset(core->slots, 0, core->program->registers * sizeof(uint64_t));
     memset(core->private, 0, core->private_size);
 }
@@ -134,6 +131,7 @@ Core *core_start(Launch *launch, uint32_t id)
         defined_set(&core->defined[MEM_SPR], &upper_half);
     }
     modes_enter(core);
+    unit_flags_reset(core);
     timing_start_core(core);
     if (launch->polls)
         polls_reset(core);
@@ -163,7 +161,7 @@ static void finish(Core *core)
     core->launch->progress++;
     if (!core->faulted) {
         flags_check_end(core);
-        work_check_end(core);
+        unit_flags_check_end(core);
         scalar_cache_end(core);
     }
     modes_leave(core);

@@ -155,7 +155,7 @@ typedef struct Core {
     Flag flags[PIPE_COUNT][PIPE_COUNT][FLAG_IDS];
     Vec(Flag *) flags_used;
     Counter counters[CROSS_IDS];
-    uint8_t *unit_flags;   /* for each block of L0C, whether it is full */
+    struct UnitFlag *unit_flags;
     uint32_t unit_flag_pc; /* of the last mad that filled any */
     Order recent[RECENT_SYNCS];
     uint64_t recent_count;

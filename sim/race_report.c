@@ -51,14 +51,15 @@ static const char *name_bytes(Finding *f, const Conflict *c, const Record *throu
 }
 
 /* Which access the programmer meant to come first. Between cores, a write is taken to come before
- * a read unless it replaces an earlier value that the reader was told of. */
+ * a read unless it replaces a value that the reader was told of, or the reader signalled the writer
+ * after it. */
 static bool meant_in_run_order(const Conflict *c)
 {
     const Record *a = &c->earlier, *b = &c->later;
     if (a->core == b->core)
         return a->seq < b->seq || (a->seq == b->seq && record_is_scalar(a));
     if (only_reads(a))
-        return a->flags & FOLLOWS_WRITE;
+        return a->flags & FOLLOWS_WRITE || lanes_dispatched(&c->heard) >= a->seq;
     if (!only_reads(b)) /* either way round, it is the same mistake */
         return id_kind(a->core) != id_kind(b->core) ? id_kind(a->core) == CORE_AIC : a->pc <= b->pc;
     return !(a->flags & FOLLOWS_WRITE && c->heard.at[a->lane] > 0);

@@ -8,6 +8,7 @@
 #include "sim/storage.h"
 #include "sim/timing.h"
 #include "sim/undefined.h"
+#include "sim/unit_flags.h"
 #include "sim/values.h"
 #include "sim/wording.h"
 
@@ -128,33 +129,6 @@ static bool check_spans(Core *core, const Order *order, const Work *work, Footpr
     return whole && !footprint->illegal[0];
 }
 
-uint64_t unit_flag_of(const Task *task)
-{
-    FormId form = ops[task->op].form->id;
-    return form == FORM_ID_Mad       ? task->args.Mad.unit_flag
-           : form == FORM_ID_Fixpipe ? task->args.Fixpipe.unit_flag
-                                     : 0;
-}
-
-/* Whether each block of L0C that the task touches is as `from`; if `flip`, changes them too. */
-static bool visit_unit_flags(Core *core, const Footprint *footprint, uint8_t from, bool flip)
-{
-    vec_each (span, &footprint->spans) {
-        if (span->memory != MEM_L0C)
-            continue;
-        span_each_run (at, span) {
-            for (uint64_t block = at / UNIT_FLAG_BYTES; block * UNIT_FLAG_BYTES < at + span->length;
-                 block++) {
-                if (flip)
-                    core->unit_flags[block] = !from;
-                else if (core->unit_flags[block] != from)
-                    return false;
-            }
-        }
-    }
-    return true;
-}
-
 static uint32_t task_flags(const Core *core, const Order *order, const Task *task)
 {
     uint32_t flags = core->program->insns[order->pc].flags & INSN_TENSOR_API ? IS_TENSOR_API : 0;
@@ -253,16 +227,11 @@ static bool run(Core *core, const Order *order, const Work *work, bool forced)
     bool possible = check_spans(core, order, work, &launch->footprint);
 
     uint64_t unit_flag = unit_flag_of(&work->task);
-    uint8_t awaited =
-        order->pipe == PIPE_FIX; /* a fixpipe waits for full blocks, a mad for empty ones */
-    if (unit_flag >= UNIT_FLAG_KEEP && !forced &&
-        !visit_unit_flags(core, &launch->footprint, awaited, false))
+    if (unit_flag >= UNIT_FLAG_KEEP && !forced && !unit_flags_try_wait(core, order))
         return false;
     carry_out(core, order, work, &memories, possible);
-    if (unit_flag == UNIT_FLAG_FLIP) {
-        visit_unit_flags(core, &launch->footprint, awaited, true);
-        core->unit_flag_pc = awaited ? core->unit_flag_pc : order->pc;
-    }
+    if (unit_flag == UNIT_FLAG_FLIP)
+        unit_flags_flip(core, order);
     return true;
 }
 
@@ -284,17 +253,4 @@ bool work_try(Core *core, const Order *order, const Work *work)
 void work_force(Core *core, const Order *order, const Work *work)
 {
     run(core, order, work, true);
-}
-
-void work_check_end(Core *core)
-{
-    size_t blocks = core->launch->family->memory[core->kind][MEM_L0C] / UNIT_FLAG_BYTES;
-    Place mad = {core->id, core->unit_flag_pc, 0};
-    Finding *f = core->launch->ending == ASC_FINISHED && memchr(core->unit_flags, 1, blocks)
-                     ? report_error(core->launch, RULE_FLAG_LEFT_SET, mad, PIPE_M,
-                                    "unit flags of L0C are still set when the kernel ends")
-                     : NULL;
-    if (f)
-        finding_advise(
-            f, "give unit flag 3 to the last mad of a sum only, and to the fixpipe that drains it");
 }

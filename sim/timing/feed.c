@@ -1,7 +1,7 @@
 /* feed.c - turns what the cores tell into events, and keeps those until the model takes them. */
 #include "pipes/cost.h"
 #include "sim/timing/model.h"
-#include "sim/work.h"
+#include "sim/unit_flags.h"
 
 Timing *timing_new(Launch *launch)
 {

@@ -1,4 +1,4 @@
-/* poll_loops.c - finds the loops that wait for another core to change a word of GM.
+/* loops.c - finds the loops that wait for another core to change a word of GM.
  *
  * Such a loop reads the same address on every trip, directly or through a copy to UB, and its exit
  * depends on what it read. A loop that walks through memory, adds up what it reads, compares it

@@ -1,0 +1,189 @@
+/* waits.c - between the trips of a poll loop: parking, waking, and telling that it never ends. */
+#include "sim/findings.h"
+#include "sim/polls/state.h"
+#include "sim/races.h"
+#include "sim/wording.h"
+
+enum {
+    MOST_SEPARATE_WORDS = 8, /* a loop that reads more is taken to wait for all of them */
+    LONGEST_PERIOD = 4,      /* trips after which a loop with rotating buffers repeats itself */
+};
+
+void polls_reset(Core *core)
+{
+    if (!core->poller)
+        core->poller = NEW(core->pool, Poller);
+    core->poller->trip.len = core->poller->copies = core->poller->idle_trips = 0;
+    core->poller->endless = false;
+    core->poller->episode++;
+}
+
+uint32_t polls_trip(const Core *core)
+{
+    return core->poller->trips;
+}
+
+/* How many versions the view would have seen after one step forward; 0 if it cannot take one. */
+static size_t next_version(const View *view)
+{
+    for (size_t i = view->seen; i < view->watch->len && !view->frozen; i++)
+        if (version_changes(view, i))
+            return view->watch->at[i].hidden ? 0 : i + 1;
+    return 0;
+}
+
+/* Words take turns, so that one busy writer is not followed further than the loop needs. */
+static View *next_to_advance(const Poller *poller)
+{
+    View *best = NULL;
+    vec_each (view, &poller->trip)
+        if ((!best || (*view)->advances < best->advances) && next_version(*view))
+            best = *view;
+    return best;
+}
+
+static void resume(Core *core)
+{
+    core->poller->trip.len = 0;
+    core->state = CORE_RUNNING;
+}
+
+static void advance(Core *core, View *view)
+{
+    Place place = {core->id, view->pc, 0};
+    Finding *f = core->poller->loop->counts && !core->poller->loop->moves
+                     ? finding_open(core->launch, RULE_ONE_OUTCOME, ASC_NOTE, place, place, 0)
+                     : NULL;
+    if (f) {
+        finding_say(
+            f, "this poll can also give up; only the outcome in which it succeeds was checked");
+        finding_site(f, place, PIPE_S, "read", "polls");
+    }
+    const Poller *poller = core->poller;
+    vec_each (other, &poller->trip) {
+        bool together = poller->trip.len > MOST_SEPARATE_WORDS && (*other)->advances == 0;
+        size_t next = *other != view && together ? next_version(*other) : 0;
+        (*other)->offered = MAX((*other)->offered, next);
+        (*other)->advances += next > 0;
+    }
+    view->offered = next_version(view);
+    view->advances++;
+    core->poller->idle_trips = 0;
+    core->poller->endless = false;
+    resume(core);
+}
+
+void polls_stepped(Core *core, uint32_t loop)
+{
+    Poller *poller = core->poller;
+    poller->loop = &core->program->poll_loops.at[loop - 1];
+    if (core->state != CORE_RUNNING)
+        return;
+    if (core->program->steps[core->pc].poll_loop != loop) {
+        poller->episode++;
+        poller->trips++;
+        poller->trip.len = poller->idle_trips = 0;
+    } else if (core->pc == poller->loop->header && poller->trip.len > 0) {
+        poller->trips++;
+        core->state = CORE_PARKED;
+    }
+}
+
+bool polls_wake(Launch *launch)
+{
+    Core *chosen = NULL;
+    View *best = NULL;
+    launch_each_core (core, launch) {
+        View *view = core->state == CORE_PARKED ? next_to_advance(core->poller) : NULL;
+        if (view && (!best || view->advances < best->advances)) {
+            chosen = core;
+            best = view;
+        }
+    }
+    if (chosen)
+        advance(chosen, best);
+    return chosen;
+}
+
+static uint64_t hash_on(uint64_t hash, const void *bytes, size_t size)
+{
+    for (size_t at = 0; at < size; at += 8) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)bytes + at, MIN(8, size - at));
+        hash = mix64(hash ^ word);
+    }
+    return hash;
+}
+
+static uint64_t fingerprint(const Core *core)
+{
+    uint64_t hash = hash_on(0, core->slots, core->program->registers * sizeof(uint64_t));
+    hash = hash_on(hash, core->private, core->private_size);
+    return hash_on(hash, core->memories.base[MEM_UB], core->dirty_end[MEM_UB]);
+}
+
+/* By the loop's text, or because the core has come back to an earlier state. A few trips are
+ * allowed first, as a loop may test what the trip before it read. */
+static bool is_endless(Core *core)
+{
+    Poller *poller = core->poller;
+    uint64_t trips = ++poller->idle_trips, power = (uint64_t)1 << (63 - __builtin_clzll(trips));
+    if (trips < 2 * LONGEST_PERIOD || trips - power > LONGEST_PERIOD)
+        return false;
+    if (trips == power)
+        poller->fingerprint = fingerprint(core);
+    bool may_refresh =
+        poller->loop->invalidates && poller->trip.at[0]->frozen; /* on some later trip */
+    return (poller->loop->endless && !may_refresh) ||
+           (trips > power && poller->fingerprint == fingerprint(core));
+}
+
+bool polls_spin(Launch *launch)
+{
+    bool any = false;
+    launch_each_core (core, launch) {
+        if (core->state == CORE_PARKED && !core->poller->endless &&
+            !(core->poller->endless = is_endless(core))) {
+            resume(core);
+            any = true;
+        }
+    }
+    return any;
+}
+
+void polls_report_endless(Core *core)
+{
+    Launch *launch = core->launch;
+    const View *view = core->poller->trip.at[0];
+    Place place = {core->id, view->pc, 0};
+    Finding *f = finding_open(launch, RULE_DEADLOCK, ASC_ERROR, place, place, 0);
+    if (!f)
+        return;
+    f->memory = memory_name(MEM_GM);
+    f->buffer = view->gm->name;
+    finding_say(f, "%s polls %s for ever", core_name(launch, core->id),
+                name_or_memory(f->buffer, MEM_GM));
+    int64_t offset = (int64_t)view->offset;
+    finding_site(f, place, ops[place_insn(launch, place)->op].pipe, "read",
+                 "reads %s on every trip",
+                 bytes_name(launch, MEM_GM, view->gm, offset + __builtin_ctz(view->bytes),
+                            offset + 32 - __builtin_clz(view->bytes)));
+    const Version *last = view->watch->len ? vec_last(view->watch) : NULL;
+    if (last)
+        finding_site(f, record_place(&last->write), lane_pipe(last->write.lane), "write",
+                     "the last write there, by %s%s", core_name(launch, last->write.core),
+                     last->hidden ? ", is still in its data cache" : "");
+    if (view->frozen)
+        finding_advise(f,
+                       "the loop reads its own data cache; put %s of this very line in it, or read "
+                       "past the cache",
+                       spell_dcci(launch, place));
+    else if (last && last->hidden)
+        finding_advise(f, "after the store, %s", spell_dcci(launch, place));
+    else if (launch->started < launch->blocks)
+        finding_advise(
+            f, "launch at most %u blocks: the later ones cannot start until these have ended",
+            launch->capacity);
+    else
+        finding_advise(f, "no core that is still running writes a value that ends the loop");
+}
