@@ -122,7 +122,8 @@ static char parse_character(Parser *p)
 {
     if (*p->at != '\\')
         return *p->at++;
-    if (!*++p->at || !strchr("xnt\\\"", *p->at))
+    p->at++;
+    if (!*p->at || !strchr("xnt\\\"", *p->at))
         parse_error(p, "unknown escape; there are \\n, \\t, \\\\, \\\" and \\xHH");
     char c = *p->at++;
     return c == 'x' ? parse_hex_byte(p) : c == 'n' ? '\n' : c == 't' ? '\t' : c;

@@ -36,9 +36,11 @@ static Bytes sample(int which)
 static Bytes sealed(Pool *owner, const void *bytes, size_t size)
 {
     uint8_t *copy = memcpy(pool_alloc(owner, size, 1), bytes, size);
-    ContainerHeader *header = (ContainerHeader *)(void *)copy;
-    header->size = size - HEADER;
-    header->checksum = (uint32_t)crc32_z(0, copy + HEADER, size - HEADER);
+    ContainerHeader header;
+    memcpy(&header, copy, HEADER);
+    header.size = size - HEADER;
+    header.checksum = (uint32_t)crc32_z(0, copy + HEADER, size - HEADER);
+    memcpy(copy, &header, HEADER);
     return (Bytes){copy, size};
 }
 
@@ -65,7 +67,8 @@ TEST(what_is_written_is_read_back)
     ck_assert(k->kind == KERNEL_MIX_1_2 && k->preset.blocks == 2 && k->preset.seed == 5);
     ck_assert_uint_eq(k->preset.tensors.len, 3);
     ck_assert_mem_eq(k->preset.tensors.at[1].bytes.at, "\1\0\xfe\xff", 4);
-    ck_assert_uint_eq(strspn((const char *)k->preset.tensors.at[2].bytes.at, "a") >= 64, true);
+    for (size_t i = 0; i < 64; i++) /* this one is stored compressed */
+        ck_assert_int_eq(k->preset.tensors.at[2].bytes.at[i], 'a');
     ck_assert_str_eq(k->strings.at[0], "{} is no h");
     Bytes again = kernel_encode(pool, k);
     ck_assert_uint_eq(again.len, file.len);

@@ -23,6 +23,9 @@ Run must(int status, const char *format, ...)
     link_to_source("tests");
     Run run = RUN("sh", "-fc", "cd \"$1\" && PATH=$2:$PATH && eval \"$3\"", "sh", scratch_path("."),
                   path_resolved(pool, BUILD_DIR), line.at);
+    /* A sanitizer exits with 1, as ascsim does for a finding. */
+    assert_lacks(run.err, "Sanitizer");
+    assert_lacks(run.err, "runtime error:");
     ck_assert_msg(run.status == status, "`%.500s` ended with %d, not %d:\n%.2500s%.500s", line.at,
                   run.status, status, run.err, run.out);
     return run;
