@@ -90,6 +90,8 @@ static const struct {
     {"run keep.s --arg y=u8[1]", "has no parameter y; it has x"},
     {"run keep.s --arg 1=u8[1]", "has no parameter 1"},
     {"run keep.s --arg x=5", "expected FILE.npy, or a type and a shape"},
+    {"run keep.s --arg x=i32[4]", "cannot be of type i32; give f16"},
+    {"run keep.s --expect x=fp16[4]:1", "cannot be of type fp16"},
     {"run keep.s --arg x=f32[]", "a shape is 1 to 8 sizes"},
     {"run keep.s --arg x=f32[4x4]", "a shape ends in ]"},
     {"run keep.s --arg x=f32[4294967296,4294967296]", "at most 256 GiB"},
@@ -137,6 +139,7 @@ static const struct {
     {"x=s16[4,6]:cube.raw", "cube.reshape(4, 6)"},
     {"x=s16[24]:plain.npy", "cube.ravel()"},
     {"x=plain.npy", "cube"},
+    {"x=copy[1].npy", "cube"},
     {"x=fortran.npy", "cube"},
     {"x=big.npy", "cube"},
     {"x=big_fortran.npy", "cube.astype('f8')"},
@@ -153,6 +156,7 @@ TEST(every_form_of_tensor_arrives_as_numpy_has_it)
     write_kernels();
     numpy(CUBE "cube.tofile('cube.raw')\n"
                "np.save('plain', cube)\n"
+               "np.save('copy[1]', cube)\n"
                "np.save('fortran', np.asfortranarray(cube))\n"
                "np.save('big', cube.astype('>i2'))\n"
                "np.save('big_fortran', np.asfortranarray(cube.astype('>f8')))\n"

@@ -65,15 +65,28 @@ static uint64_t parse_number(const char *text, DType type, const char *origin)
     return bits;
 }
 
-static DType spec_type(const char *text)
+/* The length of the word before the bracket of TYPE[SHAPE]; 0 for other text. */
+static size_t type_length(const char *text)
 {
-    size_t length = strcspn(text, "[");
-    return text[length] ? dtype_named(text, length) : DT_NONE;
+    size_t length = strcspn(text, "[./");
+    return text[length] == '[' && !file_exists(text) ? length : 0;
 }
 
 bool is_tensor_spec(const char *text)
 {
-    return spec_type(text) != DT_NONE || ends_with(text, ".npy");
+    return type_length(text) > 0 || ends_with(text, ".npy");
+}
+
+static DType parse_type(const char *text, const char *origin)
+{
+    size_t length = type_length(text);
+    DType type = dtype_named(text, length);
+    if (dtypes[type].bits < 8)
+        fail(ASC_BAD_INPUT,
+             "%s: a tensor cannot be of type %.*s; give f16, bf16, f32, f64, s8 to s64, u8 to u64, "
+             "or a NumPy name such as int32",
+             origin, (int)length, text);
+    return type;
 }
 
 /* Returns what follows the closing bracket. */
@@ -160,12 +173,12 @@ static Bytes read_content(Pool *pool, const char *path, const Tensor *tensor, co
 Tensor parse_tensor(Pool *pool, const Binding *binding)
 {
     const char *text = binding->value, *origin = binding->origin;
-    Tensor tensor = {.type = spec_type(text)};
-    if (!is_tensor_spec(text) || tensor.type == DT_S4)
+    if (!is_tensor_spec(text))
         fail(ASC_BAD_INPUT, "%s: expected FILE.npy, or a type and a shape such as f16[64,32]",
              origin);
-    if (tensor.type == DT_NONE)
+    if (type_length(text) == 0)
         return npy_read(pool, text);
+    Tensor tensor = {.type = parse_type(text, origin)};
     const char *rest = parse_shape(strchr(text, '['), &tensor, origin);
     int fill = *rest++ ? word_index("random zeros iota undef", rest, strlen(rest)) : FILL_RANDOM;
     tensor.fill = fill < 0 ? FILL_BYTES : (FillKind)fill;
