@@ -52,6 +52,24 @@ __aicore__ inline void later_repeats_of_indices(const LocalTensor<T> &dst, Lanes
     }
 }
 
+/* Fills GM from the part of UB that the TPipe has left. Nothing waits for the copies. */
+template <typename T>
+__aicore__ inline void fill_gm(const GlobalTensor<T> &dst, uint64_t count, T value,
+                               uint32_t largest_piece)
+{
+    LocalTensor<T> pattern;
+    PopStackBuffer<T, TPosition::LCM>(pattern);
+    uint32_t piece = Std::min(pattern.GetSize(), largest_piece);
+    if (piece == 0)
+        op("trap", Rule::out_of_bounds, "no UB is left to fill GM from");
+    Duplicate(pattern, value, piece);
+    hand_over<HardEvent::V_MTE3>();
+    for (uint64_t done = 0; done < count; done += piece) {
+        uint32_t length = Std::min(count - done, uint64_t(piece)) * sizeof(T);
+        DataCopyPad(dst[done], pattern, DataCopyExtParams(1, length, 0, 0, 0));
+    }
+}
+
 } // namespace ascsim
 
 namespace AscendC {
@@ -90,21 +108,19 @@ __aicore__ inline void CreateVecIndex(LocalTensor<T> &dst, T first, uint64_t mas
     later_repeats_of_indices(dst, mask, repeats, blockStride, repeatStride);
 }
 
-/* Fills GM from the part of UB that the TPipe has left. Nothing waits for the copies. */
 template <typename T>
 __aicore__ inline void InitOutput(GlobalTensor<T> dst, uint32_t count, T value = 0)
 {
+    if ASCEND_IS_AIV
+        ascsim::fill_gm(dst, count, value, MAX_REPEAT_TIMES * ascsim::per_block<T>);
+}
+
+template <typename T>
+__aicore__ inline void InitGlobalMemory(GlobalTensor<T> &dst, uint64_t count, T value)
+{
     if ASCEND_IS_AIV {
-        LocalTensor<T> pattern;
-        PopStackBuffer<T, TPosition::LCM>(pattern);
-        uint32_t piece = Std::min(pattern.GetSize(), MAX_REPEAT_TIMES * ascsim::per_block<T>);
-        if (piece == 0)
-            ascsim::op("trap", ascsim::Rule::out_of_bounds, "InitOutput finds no UB left to use");
-        Duplicate(pattern, value, piece);
-        ascsim::hand_over<HardEvent::V_MTE3>();
-        for (uint32_t done = 0; done < count; done += piece)
-            DataCopyPad(dst[done], pattern,
-                        DataCopyExtParams(1, Std::min(count - done, piece) * sizeof(T), 0, 0, 0));
+        ascsim::fill_gm(dst, count, value, MAX_REPEAT_TIMES * ascsim::per_repeat<T>);
+        PipeBarrier<PIPE_MTE3>();
     }
 }
 
