@@ -20,7 +20,7 @@ TEST(calls_compute_the_right_values_with_no_finding)
 
 TEST(cores_race_unless_they_meet)
 {
-    Run run = ASCSIM("run", KERNELS "cross_core.asc", "-D", "NO_SYNC");
+    Run run = ASCSIM("run", (KERNELS "cross_core.asc"), "-D", "NO_SYNC");
     assert_status(run, 1);
     assert_contains(run.err, "[race-cross-core]");
 }
@@ -58,7 +58,7 @@ static Run run_mistake(const char *kernel, size_t number, bool wrong)
 TEST(each_mistake_is_found_on_its_line_and_its_twin_is_clean)
 {
     const char *source = text_of(KERNELS "mistakes.asc"), *kernel = scratch_path("mistakes.bin");
-    Run build = ASCSIM("build", KERNELS "mistakes.asc", "-o", kernel);
+    Run build = ASCSIM("build", (KERNELS "mistakes.asc"), "-o", kernel);
     assert_status(build, 0);
     for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
         const char *mark = strstr(source, format(pool, "// %s\n", mistakes[i].name));
@@ -75,7 +75,7 @@ TEST(each_mistake_is_found_on_its_line_and_its_twin_is_clean)
 TEST(what_the_vendor_rejects_does_not_compile)
 {
     const char *source = text_of(KERNELS "rejected.asc");
-    Run run = ASCSIM("run", KERNELS "rejected.asc", "--blocks", "1");
+    Run run = ASCSIM("run", (KERNELS "rejected.asc"), "--blocks", "1");
     assert_status(run, 2);
     for (const char *mark = source; (mark = strstr(mark + 1, "// error"));)
         assert_contains(run.err, place_of("rejected.asc", source, mark));
@@ -92,7 +92,7 @@ TEST(each_way_to_write_a_poll_orders_what_precedes_the_signal)
 {
     static const char *const verdicts[] = {"ascsim: clean", "[race-cross-core]", "[deadlock]"};
     const char *kernel = scratch_path("polls.bin");
-    Run build = ASCSIM("build", KERNELS "polls.asc", "-o", kernel);
+    Run build = ASCSIM("build", (KERNELS "polls.asc"), "-o", kernel);
     assert_status(build, 0);
     for (size_t poll = 0; poll < COUNT_OF(polls); poll++) {
         for (size_t signal = 0; signal < COUNT_OF(verdicts); signal++) {
