@@ -193,5 +193,7 @@ void races_finish(Launch *launch)
             report_clobber(launch, c);
         else if (c->kind == CONFLICT_RACE && !is_part_of_protocol(launch, c))
             report_race(launch, NULL, c);
+        else if (c->kind == CONFLICT_RACE && record_writes(&c->earlier) && record_writes(&c->later))
+            report_either_signal(launch, c);
     }
 }

@@ -170,6 +170,8 @@ static void conclude(Launch *launch, Pool *pool, AscResult *result)
     vec_each (group, &launch->groups)
         retire(launch, group);
     races_finish(launch);
+    if (launch->polls)
+        polls_finish(launch);
     undefined_finish(launch);
     findings_export(launch, result);
     note_unchecked_bounds(launch, pool, result);

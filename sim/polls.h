@@ -42,6 +42,9 @@ bool polls_spin(Launch *launch);
 
 void polls_report_endless(Core *core);
 
+/* Reports polls whose value can be overwritten before they have seen it. */
+void polls_finish(Launch *launch);
+
 /* Changes whenever the core starts or leaves a trip of a poll loop. */
 uint32_t polls_trip(const Core *core);
 

@@ -33,6 +33,7 @@ typedef struct {
     bool counts;      /* it can also end after some number of trips */
     bool computes;    /* vector instructions may stand between a copy and the test */
     bool moves;       /* to other words; only one that it reads twice is polled */
+    bool exact;       /* it ends on one value of the word, and on no other */
     bool invalidates; /* it has a dcci */
 } PollLoop;
 

@@ -257,6 +257,18 @@ void report_atomic_order(Launch *launch, const Conflict *c)
     add_access(f, c, &c->later, "");
 }
 
+void report_either_signal(Launch *launch, const Conflict *c)
+{
+    Finding *f = finding_open(launch, RULE_ONE_OUTCOME, ASC_NOTE, record_place(&c->later),
+                              record_place(&c->earlier), 1);
+    if (!f)
+        return;
+    finding_say(f, "either of two writes can end a poll of %s; only the first was checked",
+                name_bytes(f, c, &c->later));
+    add_access(f, c, &c->earlier, "");
+    add_access(f, c, &c->later, "");
+}
+
 static void report_shared_line(Launch *launch, const Conflict *c)
 {
     bool line_first = c->earlier.kind == RECORD_LINE;

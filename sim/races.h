@@ -94,6 +94,7 @@ void races_finish(Launch *launch);
 /* race_report.c. `core` made the later access, and is NULL once the launch is over. */
 void report_race(Launch *launch, Core *core, const Conflict *conflict);
 void report_atomic_order(Launch *launch, const Conflict *conflict);
+void report_either_signal(Launch *launch, const Conflict *conflict);
 void report_cache(Launch *launch, const Conflict *conflict);
 void report_clobber(Launch *launch, const Conflict *conflict);
 

@@ -160,6 +160,12 @@ static uint64_t result_bits(const Core *core, const Insn *insn)
         return a ? UINT64_MAX : operand_taint(core, operand(core, 1) ? 2 : 3).bits;
     case OP_cvt:
         return integers ? extended : extended ? UINT64_MAX : 0;
+    case OP_add:
+    case OP_sub:
+    case OP_mul:
+        if (integers)
+            return (a | b) | -(a | b); /* a carry only goes up */
+        /* fall through */
     default:
         if (!(extended | (b & low_bits(dtypes[insn->type].bits)) | operand_taint(core, 3).bits))
             return 0;

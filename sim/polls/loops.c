@@ -374,16 +374,39 @@ static void mark_lead_in(const Loop *loop, const Insn *read)
     }
 }
 
+static bool is_loaded(const Loop *loop, int variable)
+{
+    for (size_t depth = 0; depth < loop->members.len && variable != NO_VARIABLE; depth++) {
+        const Member *writer = NULL;
+        vec_each (member, &loop->members)
+            writer = member->written == variable ? member : writer;
+        if (!writer || (writer->insn->op != OP_mov && writer->insn->op != OP_cvt))
+            return writer && ops[writer->insn->op].form->id == FORM_ID_Load &&
+                   !is_private(writer->insn);
+        variable = writer->read[1];
+    }
+    return false;
+}
+
+static bool exits_on_equality(const Loop *loop, const Member *member)
+{
+    Opcode op = member->insn->op;
+    return (op == OP_beq || op == OP_bne) &&
+           (loop->member_at[member->insn->args[2].value] < 0) == (op == OP_beq) &&
+           (is_loaded(loop, member->read[0]) || is_loaded(loop, member->read[1]));
+}
+
 static void mark(const Loop *loop, Pool *pool)
 {
     Program *program = loop->program;
-    PollLoop poll = {.header = loop->members.at[0].pc};
+    PollLoop poll = {.header = loop->members.at[0].pc, .exact = true};
     bool stores = false;
     vec_each (member, &loop->members) {
         Opcode op = member->insn->op;
         poll.counts |= member->exits && member_depends(loop, member) & FROM_COUNTER;
         poll.computes |= ops[op].pipe == PIPE_V;
         poll.moves |= member->steers;
+        poll.exact &= !member->exits || exits_on_equality(loop, member);
         poll.invalidates |= op == OP_dcci;
         stores |= (ops[op].form->id == FORM_ID_Store && !is_private(member->insn)) ||
                   copies_out(member->insn);

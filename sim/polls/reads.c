@@ -132,6 +132,11 @@ static void acquire(Core *core, View *view, size_t seen)
             missing &= ~version->bytes;
     }
     view->acquired = MAX(view->acquired, seen);
+
+    Poller *poller = core->poller;
+    size_t first = poller->ending.view == view ? poller->ending.first : seen;
+    poller->ending = (Ending){view, first, seen, {core->id, core->pc, core->seq + 1}, false};
+    poller->words += core->program->steps[core->pc].poll_loop != 0;
 }
 
 void polls_loaded(Core *core, RegionUse *gm, const Span *span, const Line *line, uint8_t *value)

@@ -42,7 +42,17 @@ typedef struct {
     Vec(Piece) pieces;
 } Mirror;
 
+/* How a loop that tests one word came to its end. */
+typedef struct {
+    const View *view;
+    size_t first, last; /* the versions seen by its first trip and by its last */
+    Place read;
+    bool exact;
+} Ending;
+
 typedef struct Poller {
+    Ending ending;    /* if this trip should be the last */
+    unsigned words;   /* that this trip has tested */
     Vec(View *) trip; /* what this trip of the loop has read */
     Mirror mirrors[MIRRORS];
     uint64_t copies, episode;
@@ -54,6 +64,7 @@ typedef struct Poller {
 
 struct Polls {
     Map watches, views;
+    Vec(Ending) endings;
     Map observed; /* by reader and write; see observation() */
     Map signals;  /* by reader and writer, the last write acquired from */
     Map polled;   /* by block and core, a bit for each byte */
@@ -67,6 +78,10 @@ static inline uint32_t block_bytes(uint64_t block, uint64_t start, uint64_t end)
 }
 
 Watch *watch_of(Launch *launch, const RegionUse *gm, uint64_t block);
+
+/* The bytes of the block once the version has been written. */
+const uint8_t *version_after(const View *view, size_t i);
+bool same_in_view(const View *view, const uint8_t *a, const uint8_t *b);
 
 /* A write that leaves the bytes as they were cannot end a loop that they did not end. */
 bool version_changes(const View *view, size_t i);

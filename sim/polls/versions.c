@@ -66,6 +66,8 @@ void polls_signal(Core *core, RegionUse *gm, const Span *span, const Record *wri
         clock.own.at[write->lane] = write->seq;
     if (pipe == PIPE_S)
         core->last_gm_store = ++core->seq; /* later scalar accesses get a number of their own */
+    /* A pipe that the core lacks has nothing unfinished, and so shows how far dispatch has come. */
+    clock.own.at[core->kind == CORE_AIV ? PIPE_M : PIPE_V] = write->seq;
     version.released = clock_export(launch->pool, &clock, core->id);
     if (pipe == PIPE_S)
         version.hinted = clock_export(launch->pool, &(Clock){core->barriered, NULL}, core->id);
@@ -97,15 +99,25 @@ void polls_write_back(Core *core, uint64_t line)
     }
 }
 
+const uint8_t *version_after(const View *view, size_t i)
+{
+    return i + 1 < view->watch->len ? view->watch->at[i + 1].before
+                                    : view->gm->region->bytes + view->offset;
+}
+
+bool same_in_view(const View *view, const uint8_t *a, const uint8_t *b)
+{
+    for (uint32_t bytes = view->bytes; bytes; bytes &= bytes - 1)
+        if (a[__builtin_ctz(bytes)] != b[__builtin_ctz(bytes)])
+            return false;
+    return true;
+}
+
 bool version_changes(const View *view, size_t i)
 {
     const Version *version = &view->watch->at[i];
-    const uint8_t *after =
-        i + 1 < view->watch->len ? version[1].before : view->gm->region->bytes + view->offset;
-    for (uint32_t bytes = version->bytes & view->bytes; bytes; bytes &= bytes - 1)
-        if (after[__builtin_ctz(bytes)] != version->before[__builtin_ctz(bytes)])
-            return true;
-    return false;
+    return version->bytes & view->bytes &&
+           !same_in_view(view, version->before, version_after(view, i));
 }
 
 bool polls_rewrote_same(Launch *launch, RegionUse *gm, Range bytes, const Record *write)

@@ -6,6 +6,7 @@
 
 enum {
     MOST_SEPARATE_WORDS = 8, /* a loop that reads more is taken to wait for all of them */
+    LOOKED_AHEAD = 256,      /* versions past the one that ended a loop */
     LONGEST_PERIOD = 4,      /* trips after which a loop with rotating buffers repeats itself */
 };
 
@@ -16,6 +17,8 @@ void polls_reset(Core *core)
     core->poller->trip.len = core->poller->copies = core->poller->idle_trips = 0;
     core->poller->endless = false;
     core->poller->episode++;
+    core->poller->ending.view = NULL;
+    core->poller->words = 0;
 }
 
 uint32_t polls_trip(const Core *core)
@@ -80,11 +83,17 @@ void polls_stepped(Core *core, uint32_t loop)
     if (core->state != CORE_RUNNING)
         return;
     if (core->program->steps[core->pc].poll_loop != loop) {
+        poller->ending.exact = poller->loop->exact;
+        if (poller->words == 1 && !poller->loop->counts)
+            vec_push(core->launch->pool, &core->launch->polls->endings, poller->ending);
+        poller->ending.view = NULL;
+        poller->words = 0;
         poller->episode++;
         poller->trips++;
         poller->trip.len = poller->idle_trips = 0;
     } else if (core->pc == poller->loop->header && poller->trip.len > 0) {
         poller->trips++;
+        poller->words = 0;
         core->state = CORE_PARKED;
     }
 }
@@ -186,4 +195,53 @@ void polls_report_endless(Core *core)
             launch->capacity);
     else
         finding_advise(f, "no core that is still running writes a value that ends the loop");
+}
+
+/* Whether the loop would go on if it read this version: it wants another value, or has turned this
+ * one down before. */
+static bool would_not_end(const Ending *ending, size_t i)
+{
+    const View *view = ending->view;
+    for (size_t j = ending->first; j < ending->last; j++)
+        if (version_changes(view, j) &&
+            same_in_view(view, view->watch->at[j].before, version_after(view, i)))
+            return true;
+    return ending->exact && version_changes(view, i);
+}
+
+static void report_missed(Launch *launch, const Ending *ending, const Record *write)
+{
+    launch->tick++;
+    Finding *f =
+        finding_open(launch, RULE_DEADLOCK, ASC_ERROR, ending->read, record_place(write), 0);
+    if (!f)
+        return;
+    f->memory = memory_name(MEM_GM);
+    f->buffer = ending->view->gm->name;
+    finding_say(f, "%s can miss the value of %s that it polls for, and then waits for ever",
+                core_name(launch, ending->read.core), name_or_memory(f->buffer, MEM_GM));
+    finding_site(f, record_place(write), lane_pipe(write->lane), "write",
+                 "%s may overwrite it first", core_name(launch, write->core));
+    finding_site(f, ending->read, PIPE_S, "read", "polls");
+    finding_advise(f, "%shave the reader answer before the word is written again",
+                   ending->exact ? "test a rising counter with >=, or " : "");
+}
+
+void polls_finish(Launch *launch)
+{
+    vec_each (ending, &launch->polls->endings) {
+        const Watch *watch = ending->view->watch;
+        for (size_t i = ending->last; i < MIN(watch->len, ending->last + LOOKED_AHEAD); i++) {
+            const Version *version = &watch->at[i];
+            if (!(version->bytes & ending->view->bytes))
+                continue;
+            if (lanes_dispatched(remote_lanes(version->released, ending->read.core)) >=
+                ending->read.seq)
+                break;
+            if (would_not_end(ending, i)) {
+                report_missed(launch, ending, &version->write);
+                break;
+            }
+        }
+    }
 }
