@@ -30,7 +30,12 @@ struct Option {
     const char *help;
 };
 
-#define FIELD_OF(Type, s) ((Type *)(void *)((char *)(s)->options + (s)->option->field))
+static void *field_of(const Setting *s)
+{
+    return (char *)s->options + s->option->field;
+}
+
+#define FIELD_OF(Type, s) ((Type *)field_of(s))
 
 static _Noreturn void bad_value(const Setting *s, const char *wanted)
 {
@@ -142,8 +147,8 @@ static void set_shard(const Setting *s)
 {
     Options *o = s->options;
     const char *text = s->value;
-    if (!read_count(&text, &o->shard) || *text++ != '/' || !read_count(&text, &o->shards) ||
-        *text || o->shard < 1 || o->shard > o->shards)
+    const char *total = read_count(&text, &o->shard) && *text == '/' ? text + 1 : "";
+    if (!read_count(&total, &o->shards) || *total || o->shard < 1 || o->shard > o->shards)
         bad_value(s, "I/N, with I from 1 to N");
 }
 

@@ -74,7 +74,9 @@ static bool read_cores(const char **text, CoreRange *range)
         if (!read_index(text, &first))
             return false;
         last = first;
-        if (**text == '-' && (++*text, !read_index(text, &last)))
+        bool is_range = **text == '-';
+        *text += is_range;
+        if (is_range && !read_index(text, &last))
             return false;
     }
     *range = (CoreRange){core_number(kind, first), core_number(kind, last)};

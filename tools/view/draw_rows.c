@@ -38,12 +38,13 @@ static void draw_bar(const Frame *f, const Span *span, int left, int right, Band
                     right - 3, trace_text(band.names, span->slice->name));
 }
 
-/* A column with many slices in it is the darker, the more of its time they take. */
-static void draw_column(const Frame *f, const Strip *strip, int x, Band band)
+/* A column with many slices in it is the darker, the more of its time they take. What lies before
+ * `drawn` is part of a bar. */
+static void draw_column(const Frame *f, const Strip *strip, int x, double drawn, Band band)
 {
     double from = view_time(f->view, x), to = view_time(f->view, x + 1);
-    double share = strip_cover(strip, from, to) / (to - from);
-    if (share > 0)
+    double share = strip_cover(strip, MAX(from, drawn), to) / (to - from);
+    if (share > 1e-6)
         canvas_fill(f->canvas, (Box){x, band.y, 1, band.height},
                     faded(band.colour & PAPER,
                           (0.2 + 0.8 * MIN(share, 1)) * (1 - (band.colour >> 24) / 255.0)));
@@ -52,15 +53,17 @@ static void draw_column(const Frame *f, const Strip *strip, int x, Band band)
 static void draw_strip(const Frame *f, const Strip *strip, Band band)
 {
     const View *v = f->view;
+    double drawn = 0;
     for (int x = LABELS_WIDTH, end = x + view_plot_width(v); x < end;) {
         size_t at = strip_seek(strip, view_time(v, x + 1));
         const Span *span = at < strip->len ? &strip->at[at] : NULL;
         int left = span ? pixel_at(v, span->from) : end, right = span ? pixel_at(v, span->to) : end;
         if (left <= x && right - left >= NARROWEST_BAR && right > x) {
             draw_bar(f, span, left, right, band);
+            drawn = span->to;
             x = right;
         } else {
-            draw_column(f, strip, x, band);
+            draw_column(f, strip, x, drawn, band);
             x = MAX(x + 1, left);
         }
     }
@@ -293,11 +296,9 @@ static void draw_finding(const Frame *f, Listed listed, bool on_show)
         if (!side->slice)
             continue;
         Box box = draw_outline(f, (Pick){listed.sheet, side->slice}, on_show ? 3 : 2, ALARM);
-        if (on_show) {
-            canvas_fill(f->canvas, box, faded(ALARM, 0.25));
+        if (on_show)
             draw_side_badge(f, MAX(box.x - 18, LABELS_WIDTH), box.y + box.height / 2,
                             (size_t)(side - listed.finding->sides.at));
-        }
     }
 }
 
