@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "tests/support/synthetic.h"
 #include "traces/chart.h"
+#include "traces/csv.h"
 #include "traces/sink.h"
 
 #include <stdlib.h>
@@ -113,6 +114,30 @@ TEST(the_terminal_gets_a_line_for_each_pipe)
     assert_contains(coloured.at, "1 more core not drawn");
 }
 
+TEST(the_csv_has_the_profilers_columns)
+{
+    const AscCoreTime cores[] = {
+        {CORE_AIC, 0, 2000, {[PIPE_M] = 1500, [PIPE_FIX] = 100}},
+        {CORE_AIV, 0, 0, {0}},
+        {CORE_AIV, 1, 1000, {[PIPE_V] = 250}},
+    };
+    Report *report = report_new(pool, NULL);
+    report_add_launch(report, &(AscResult){.kernel = "=1," AWKWARD_TEXT,
+                                           .cores = {1, 2},
+                                           .mhz = 2000,
+                                           .core_times = cores,
+                                           .core_time_count = COUNT_OF(cores)});
+    Text csv = {.pool = pool};
+    print_csv(&csv, report);
+    const char *read = read_back(scratch_file("t.csv", csv.at));
+    assert_contains(read, "block_id=0 sub_block_id=cube0 aic_time(us)=1.000000 "
+                          "aic_total_cycles=2000 aic_cube_time(us)=0.750000 aic_cube_ratio=0.75");
+    assert_contains(read, "aic_fixpipe_ratio=0.050000 aiv_time(us)=NA ");
+    assert_contains(read, "block_id=0 sub_block_id=vector1 aic_time(us)=NA ");
+    assert_contains(read, "aiv_vec_time(us)=0.125000 aiv_vec_ratio=0.250000 ");
+    assert_contains(read, "kernel='=1," AWKWARD_READ " \n");
+}
+
 TEST(an_unfinished_file_never_appears)
 {
     const char *path = scratch_file("t.json", "old");
@@ -183,6 +208,24 @@ TEST(a_program_that_crashes_leaves_a_whole_trace)
     assert_contains(read, "source=DataCopy(target, tile, 256); finding=race");
 }
 
+TEST(a_program_gets_a_csv_and_a_limit_on_cycles)
+{
+    Run run = ASCSIM("run", "tests/timeline/launches.asc", "--csv=-", "--max-cycles=10", "--json",
+                     scratch_path("r.json"));
+    assert_status(run, 1);
+    assert_contains(run.err, "[too-slow]");
+    assert_contains((const char *)file_read(pool, scratch_path("r.json")).at, "\"too-slow\"");
+    const char *read = read_back(scratch_file("t.csv", run.out));
+    ck_assert_double_gt(number_after(read, "aiv_mte2_ratio="), 0);
+    assert_contains(read, "launch=1 kernel=hasty");
+}
+
+TEST(a_kernel_gets_a_limit_on_cycles)
+{
+    assert_status(ASCSIM("run", "examples/add.s", "--max-cycles=1000000"), 0);
+    assert_status(ASCSIM("run", "examples/add.s", "--max-cycles=10"), 1);
+}
+
 static const char *const examples[] = {"examples/matmul.s", "examples/cube_to_vector.asc",
                                        "tests/litmus/25_wait_before_set.s"};
 
@@ -215,11 +258,14 @@ void test_cases(TCase *cases)
     tcase_add_test(cases, a_picture_has_bars_to_scale_and_findings);
     tcase_add_test(cases, a_picture_stays_small);
     tcase_add_test(cases, the_terminal_gets_a_line_for_each_pipe);
+    tcase_add_test(cases, the_csv_has_the_profilers_columns);
     tcase_add_test(cases, an_unfinished_file_never_appears);
     tcase_add_loop_test(cases, bad_usage_is_named, 0, COUNT_OF(bad_usage));
     tcase_add_test(cases, every_wait_of_a_run_has_its_arrow);
     tcase_add_test(cases, devtools_reads_a_run);
     tcase_add_test(cases, a_program_that_crashes_leaves_a_whole_trace);
+    tcase_add_test(cases, a_program_gets_a_csv_and_a_limit_on_cycles);
+    tcase_add_test(cases, a_kernel_gets_a_limit_on_cycles);
     tcase_add_loop_test(cases, other_kernels_give_sound_traces, 0, COUNT_OF(examples));
     tcase_add_test(cases, double_buffering_is_faster);
 }

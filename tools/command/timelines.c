@@ -6,6 +6,7 @@
 #include "tools/session.h"
 #include "traces/chart.h"
 #include "traces/chrome.h"
+#include "traces/csv.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,6 +61,13 @@ static void write_trace(const Timeline *timeline, const char *path)
     sink_finish(sink);
 }
 
+static void write_csv(Pool *pool, const Report *report, const char *path)
+{
+    Text csv = {.pool = pool};
+    print_csv(&csv, report);
+    write_output(path, text_bytes(&csv));
+}
+
 void timelines_write(const Options *o, const Report *report, const Strings *recordings)
 {
     Pool *pool = pool_new(report->pool);
@@ -69,5 +77,7 @@ void timelines_write(const Options *o, const Report *report, const Strings *reco
         show(timeline);
     if (o->trace)
         write_trace(timeline, o->trace);
+    if (o->csv)
+        write_csv(pool, report, o->csv);
     pool_free(pool);
 }

@@ -1,4 +1,4 @@
-/* timelines.h - what `ascsim run` does for --trace and --timeline. */
+/* timelines.h - what `ascsim run` does for --trace, --timeline and --csv. */
 #ifndef ASCSIM_TOOLS_TIMELINES_H
 #define ASCSIM_TOOLS_TIMELINES_H
 
