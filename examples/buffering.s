@@ -9,7 +9,7 @@
 .kernel buffering
 .set BUFFERS, 2
 .set TILE, 8192                 ; elements
-.set TILES, 8
+.set TILES, 6
 .set BYTES, TILE * 4
 
 .param x, f32[TILES * TILE]

@@ -191,7 +191,7 @@ TEST(devtools_reads_a_run)
     assert_status(ASCSIM("run", "examples/add.s", "--trace", path), 0);
     const char *read = read_in_devtools(path);
     assert_contains(read, "device launches: add\n");
-    assert_contains(read, "aiv7 V: vadd.f32 vadd.f32 vadd.f32 vadd.f32\n");
+    assert_contains(read, "aiv7 V: vadd vadd vadd vadd\n");
     assert_contains(read, "arrow: set_flag to wait_flag\n");
 }
 

@@ -11,7 +11,7 @@
 /* At this size a cycle is a pixel. Each Y is the middle of a row. */
 #define SIZE "1204x600"
 enum { WIDTH = 1204, HEIGHT = 600, X0 = LABELS_WIDTH };
-enum { Y_AIV0 = 96, Y_MTE2 = 124, Y_V = 156, Y_MTE3 = 188, Y_AIV1_MTE2 = 244 };
+enum { Y_AIV0 = 96, Y_MTE2 = 126, Y_V = 162, Y_MTE3 = 198, Y_AIV1_MTE2 = 258 };
 
 static const char *small_trace(void)
 {
@@ -287,9 +287,9 @@ TEST(the_window_follows_real_input)
     type("Right", "cycles 406 to 656");
     type("0", "cycles 0 to 1000");
 
-    point_at(40, Y_AIV0); /* folding aiv0 lifts aiv1's pipe by 92 pixels */
+    point_at(40, Y_AIV0); /* folding aiv0 lifts aiv1's pipe by 104 pixels */
     XDOTOOL("click", "1");
-    point_at(X0 + 100, Y_AIV1_MTE2 - 92);
+    point_at(X0 + 100, Y_AIV1_MTE2 - 104);
     XDOTOOL("click", "1");
     await_title("| load on aiv1 |");
     type("n", "| finding 1 of 1 |");

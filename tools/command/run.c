@@ -61,6 +61,7 @@ static void run_program(Run *run, const char *program)
     run->report->program = process_wait(process_start(pool, &command));
     Strings *recordings = NEW(pool, Strings);
     run->recordings = recordings;
+    report_limit_cycles(run->report, o->max_cycles);
     journal_read(run->report, journal, run->record, recordings);
 }
 

@@ -6,7 +6,7 @@
 #include <math.h>
 
 enum {
-    INSET = 4, /* of a bar within its row */
+    INSET = 7, /* of a bar within its row */
     WAIT_HEIGHT = 4,
     NARROWEST_BAR = 3,
     NARROWEST_LABEL = 30,
@@ -75,16 +75,15 @@ static Point anchor(const View *v, Pick pick, double time)
     return (Point){floor(view_x(v, time)) + 0.5, view_row_y(v, row) + row->height / 2.0};
 }
 
-/* Sets are left out where they would only form a smear. */
-static void draw_sets(const Frame *f, const Strip *sets, int bottom)
+/* A set is a dot below the bars. They are left out where they would only form a smear. */
+static void draw_sets(const Frame *f, const Strip *sets, int y)
 {
     const View *v = f->view;
     size_t first = strip_seek(sets, v->from), last = strip_seek(sets, v->to);
     if (last - first > (size_t)view_plot_width(v) / SET_SPACING)
         return;
     for (size_t i = first; i < last; i++)
-        for (int x = pixel_at(v, sets->at[i].from), half = 0; half < 4; half++)
-            canvas_fill(f->canvas, (Box){x - half, bottom - 4 + half, 2 * half + 1, 1}, MUTED);
+        canvas_fill(f->canvas, (Box){pixel_at(v, sets->at[i].from) - 1, y, 3, 3}, MUTED);
 }
 
 /* An arrow from its set to the end of each wait that is long enough to matter at this zoom. */
@@ -123,7 +122,7 @@ static void draw_pipe(const Frame *f, const Row *row, int y)
     } else {
         draw_strip(f, &track->work, bars);
     }
-    draw_sets(f, &track->sets, y + row->height);
+    draw_sets(f, &track->sets, bars.y + bars.height + 1);
 }
 
 /* A folded core keeps a thin stripe for each pipe. */
