@@ -3,9 +3,9 @@
 ; With one buffer each for x and y, a tile is copied in, computed and copied out while the other
 ; pipes mostly wait. With two, the pipes work on neighbouring tiles at once. To see it:
 ;
-;     ascsim run examples/buffering.s -D BUFFERS=1 --trace single.json
-;     ascsim run examples/buffering.s -D BUFFERS=2 --trace double.json
-;     ascsim view single.json double.json
+;     ascsim run examples/buffering.s -D BUFFERS=1 --trace single-buffer.json
+;     ascsim run examples/buffering.s -D BUFFERS=2 --trace double-buffer.json
+;     ascsim view single-buffer.json double-buffer.json
 .kernel buffering
 .set BUFFERS, 2
 .set TILE, 8192                 ; elements

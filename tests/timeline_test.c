@@ -86,7 +86,7 @@ static const char *svg_file(const Timeline *timeline)
 TEST(a_picture_has_bars_to_scale_and_findings)
 {
     const char *read = read_back(svg_file(small_timeline(NULL, NULL)));
-    assert_contains(read, "text synthetic on 910B3: 1,000 cycles, 0.56 us\n");
+    assert_contains(read, "text synthetic on 910B3: 1,000 cycles at 1800 MHz\n");
     assert_contains(read, "rect bar 580.0 290.0\ntitle vadd, 290 cycles kernel.s:20\n");
     assert_contains(read, "rect mark 770.0 400.0\n");
     assert_contains(read, "text 1  error [race]: " AWKWARD_READ "\n");
@@ -240,11 +240,11 @@ TEST(double_buffering_is_faster)
 {
     double cycles[2];
     for (int i = 0; i < 2; i++) {
-        const char *path = scratch_path("t.svg");
+        const char *path = scratch_path("t.json");
         assert_status(ASCSIM("run", "examples/buffering.s", i ? "-DBUFFERS=2" : "-DBUFFERS=1",
                              "--trace", path),
                       0);
-        cycles[i] = number_after(read_back(path), " cycles, ");
+        cycles[i] = number_after(read_back(path), "blocks=1 cycles=");
     }
     ck_assert_double_lt(cycles[1], 0.8 * cycles[0]);
 }

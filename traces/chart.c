@@ -112,6 +112,6 @@ const char *chart_title(const Chart *chart)
     if (t->from > 0 || t->to < end)
         text_printf(&title, "%s to %s of ", with_commas(chart->pool, t->from),
                     with_commas(chart->pool, t->to));
-    text_printf(&title, "%s cycles, %.2f us", with_commas(chart->pool, end), end / t->mhz);
+    text_printf(&title, "%s cycles at %g MHz", with_commas(chart->pool, end), t->mhz);
     return text_string(&title);
 }

@@ -181,6 +181,7 @@ static void draw_finding(const Frame *f)
                finding->rule));
     put(&at, bold, finding->message);
     new_line(&at);
+    put(&at, muted, *finding->advice ? "fix:" : "");
     put_paragraph(&at, plain, finding->advice, 2);
     int count = (int)MIN(finding->sides.len, 3);
     for (int i = 0; i < count; i++) {
@@ -189,7 +190,7 @@ static void draw_finding(const Frame *f)
         at.y += 4;
         draw_side_badge(f, at.x, at.y, (size_t)i);
         at.x += 26;
-        put(&at, bold, side->core);
+        put(&at, bold, starts_with(side->remark, side->core) ? "" : side->core);
         put(&at, plain, *side->remark ? side->remark : side->pipe);
         put(&at, muted, side->slice ? "" : "(not on the timeline)");
         new_line(&at);
@@ -200,7 +201,7 @@ static void draw_finding(const Frame *f)
 /* How much of the run each pipe spends on the path. */
 static void put_path_shares(Cursor *at, const Trace *t)
 {
-    put(at, bold, path_basename(t->path));
+    put(at, bold, t->name);
     for (unsigned rank = 0; rank < PIPE_COUNT; rank++) {
         double total = 0;
         vec_each (core, &t->cores)
@@ -272,7 +273,10 @@ static void draw_status(const Frame *f)
         const char *count =
             format(f->pool, "n  %zu finding%s", v->findings.len, plural(v->findings.len));
         right -= canvas_measure(c, FONT_BOLD, count) + 24;
-        canvas_text(c, (Ink){FONT_BOLD, ALARM}, right, y, v->width, count);
+        bool grave = false;
+        vec_each (listed, &v->findings)
+            grave |= strcmp(listed->finding->severity, "note") != 0;
+        canvas_text(c, (Ink){FONT_BOLD, grave ? ALARM : MUTED}, right, y, v->width, count);
     }
     Cursor at = {f, MARGIN, right - MARGIN, MARGIN, y};
     const Slice *s = v->hovered.slice;

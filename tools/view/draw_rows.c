@@ -1,5 +1,4 @@
 /* draw_rows.c - the traces, cores and pipes, and what is highlighted on them. */
-#include "base/file.h"
 #include "base/util.h"
 #include "tools/view/draw.h"
 
@@ -165,8 +164,8 @@ static void draw_launches(const Frame *f, const Row *row, int y)
         int x = canvas_text(f->canvas, (Ink){FONT_BOLD, PAPER}, left + 8, y + 23, right - 6,
                             format(f->pool, "%s cycles", cycles_text(f, t, length)));
         canvas_text(f->canvas, (Ink){FONT_PLAIN, WAITING}, x + 14, y + 23, right - 6,
-                    format(f->pool, "%.2f µs    %s on %s", length / t->scale / t->mhz,
-                           launch->kernel, launch->chip));
+                    format(f->pool, "%s on %s, %.2f µs without the launch overhead", launch->kernel,
+                           launch->chip, length / t->scale / t->mhz));
     }
 }
 
@@ -194,7 +193,7 @@ static void draw_label(const Frame *f, const Row *row, int y)
     int middle = y + row->height / 2, right = LABELS_WIDTH - 8;
     if (row->kind == ROW_TRACE) {
         canvas_text(f->canvas, (Ink){FONT_TITLE, BLACK}, 14, middle + 1, right,
-                    path_basename(row->sheet->trace->path));
+                    row->sheet->trace->name);
     } else if (row->kind == ROW_CORE) {
         bool folded = row->sheet->folded[row->core->number];
         canvas_text(f->canvas, (Ink){FONT_PLAIN, MUTED}, 14, middle, right, folded ? "▸" : "▾");

@@ -47,10 +47,12 @@ static void zoom_to_selection(View *v, int margin)
     view_set_range(v, s->start - margin * length, s->end + margin * length);
 }
 
+/* Scalar slices are passed over: they are slivers, and seldom what one is after. */
 static Pick first_in_sight(const View *v)
 {
     vec_each (row, &v->rows) {
-        if (row->kind != ROW_PIPE || view_row_y(v, row) < RULER_HEIGHT)
+        if (row->kind != ROW_PIPE || row->rank == pipe_rank(PIPE_S) ||
+            view_row_y(v, row) < RULER_HEIGHT)
             continue;
         const Strip *work = &row->core->tracks[row->rank].work;
         size_t at = strip_seek(work, v->from);

@@ -1,5 +1,6 @@
 /* load.c - reads what traces/chrome.c wrote. The events are scanned; only the small member "ascsim"
  * becomes a tree. */
+#include "base/file.h"
 #include "base/util.h"
 #include "tools/view/scanner.h"
 #include "tools/view/trace.h"
@@ -200,11 +201,18 @@ static Finding read_finding(Trace *t, const json_t *object)
     return finding;
 }
 
+static const char *short_name(Pool *pool, const char *path)
+{
+    const char *name = path_basename(path), *extension = strstr(name, ".json");
+    return extension && extension > name ? pool_copy(pool, name, (size_t)(extension - name)) : name;
+}
+
 Trace *trace_load(Pool *pool, const char *path, const Excerpt *excerpt, double axis_mhz)
 {
     Trace *t = NEW(pool, Trace);
     t->pool = t->texts.pool = pool;
     t->path = path;
+    t->name = short_name(pool, path);
     Pool *scope = pool_new(pool);
     Loader l = {t, excerpt, scanner_open(scope, path), {.pool = scope}, {.pool = scope}};
     store_text(&l, "");

@@ -108,13 +108,16 @@ static void strip_finish(Strip *strip)
     }
 }
 
-/* Follows the causes back from the slice of each launch that ends last. */
+/* Follows the causes back from the slice of each launch that ends last; of equals, from that on
+ * the first core. */
 static void mark_critical_paths(Trace *t)
 {
     const Slice **last = NEW_ARRAY(t->pool, const Slice *, t->launches.len);
-    vec_each (s, &t->slices)
-        if (!last[s->launch] || s->end >= last[s->launch]->end)
+    vec_each (s, &t->slices) {
+        const Slice *best = last[s->launch];
+        if (!best || s->end > best->end || (s->end == best->end && s->core <= best->core))
             last[s->launch] = s;
+    }
     for (size_t i = 0; i < t->launches.len; i++)
         for (const Slice *s = last[i]; s; s = trace_cause(t, s))
             t->slices.at[s - t->slices.at].critical = true;

@@ -53,8 +53,8 @@ typedef struct {
 
 typedef struct {
     Pool *pool;
-    const char *path;
-    double mhz, scale; /* the axis has `scale` cycles for each of the trace's own */
+    const char *path, *name; /* the name has no directory and no .json or .gz */
+    double mhz, scale;       /* the axis has `scale` cycles for each of the trace's own */
     double from, to;
     Text texts;
     Vec(Slice) slices;
