@@ -22,3 +22,11 @@ run-timeline_test: $(TRACE_ENGINE)
 $(TRACE_ENGINE):
 	@echo "Installing a trace parser into build/validators/trace with npm"
 	npm install --silent --no-audit --no-fund --prefix build/validators/trace @paulirish/trace_engine@0.0.65
+
+# The picture in the README, which goes stale when the timing model or the viewer changes.
+.PHONY: screenshot
+screenshot: $(BUILD)/ascsim $(BUILD)/libexec/ascsim-view
+	$< run examples/buffering.s --quiet -D BUFFERS=1 --trace $(BUILD)/single-buffer.json
+	$< run examples/buffering.s --quiet -D BUFFERS=2 --trace $(BUILD)/double-buffer.json
+	$< view $(BUILD)/single-buffer.json $(BUILD)/double-buffer.json --size 1200x496 \
+		--screenshot docs/buffering.png
