@@ -1,0 +1,27 @@
+/* rows.h - what to run for each row of measured.csv. */
+#ifndef ASCSIM_TOOLS_CALIBRATE_ROWS_H
+#define ASCSIM_TOOLS_CALIBRATE_ROWS_H
+
+#include "isa/types.h"
+
+/* A launch that stands for all the rows whose id starts with its own. */
+typedef struct {
+    const char *id, *file, *chip;
+    unsigned blocks;
+    const char *defines;
+    unsigned scale;     /* it does this fraction of the work, which is the same all the way */
+    const char *series; /* launches of one series are steps in optimising one kernel */
+} Experiment;
+
+/* An instruction that stands for a row of a size sweep. */
+typedef struct {
+    const char *id;
+    CoreKind core;
+    bool alone; /* each waits for the last to finish */
+    const char *instruction;
+} Probe;
+
+extern const Experiment experiments[]; /* up to one with no id */
+extern const Probe probes[];
+
+#endif
