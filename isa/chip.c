@@ -30,18 +30,18 @@ const Family family_a2 = {
 static const Rates rates_a2 = {RATES(A2_RATE)};
 
 static const Chip chips[] = {
-    {"910B1", &family_a2, 24, 1850, 192, 64, &rates_a2},
-    {"910B2", &family_a2, 24, 1800, 192, 64, &rates_a2},
-    {"910B3", &family_a2, 20, 1800, 192, 64, &rates_a2},
-    {"910B4", &family_a2, 20, 1500, 96, 32, &rates_a2},
-    {"910B4-1", &family_a2, 20, 1500, 168, 32, &rates_a2},
-    {"910_9391", &family_a2, 24, 1850, 192, 64, &rates_a2},
-    {"910_9392", &family_a2, 24, 1850, 192, 64, &rates_a2},
-    {"910_9381", &family_a2, 24, 1800, 192, 64, &rates_a2},
-    {"910_9382", &family_a2, 24, 1800, 192, 64, &rates_a2},
-    {"910_9372", &family_a2, 20, 1800, 192, 64, &rates_a2},
-    {"910_9363", &family_a2, 20, 1500, 168, 32, &rates_a2},
-    {"910_9362", &family_a2, 20, 1500, 168, 64, &rates_a2},
+    {"910B1", &family_a2, 24, 1850, 192, 64, &rates_a2, NULL},
+    {"910B2", &family_a2, 24, 1800, 192, 64, &rates_a2, NULL},
+    {"910B3", &family_a2, 20, 1800, 192, 64, &rates_a2, NULL},
+    {"910B4", &family_a2, 20, 1500, 96, 32, &rates_a2, NULL},
+    {"910B4-1", &family_a2, 20, 1500, 168, 32, &rates_a2, NULL},
+    {"910_9391", &family_a2, 24, 1850, 192, 64, &rates_a2, NULL},
+    {"910_9392", &family_a2, 24, 1850, 192, 64, &rates_a2, NULL},
+    {"910_9381", &family_a2, 24, 1800, 192, 64, &rates_a2, NULL},
+    {"910_9382", &family_a2, 24, 1800, 192, 64, &rates_a2, NULL},
+    {"910_9372", &family_a2, 20, 1800, 192, 64, &rates_a2, NULL},
+    {"910_9363", &family_a2, 20, 1500, 168, 32, &rates_a2, NULL},
+    {"910_9362", &family_a2, 20, 1500, 168, 64, &rates_a2, NULL},
 };
 
 static const struct {
@@ -66,6 +66,8 @@ const Chip *chip_named(const char *name)
             return &chips[i];
     if (strncmp(model, "950", 3) == 0)
         fail(ASC_UNSUPPORTED, "chip %s is not supported: ascsim simulates Atlas A2 and A3", name);
-    fail(ASC_BAD_INPUT, "unknown chip '%s': give a2, a3 or a model such as 910B4 or 910_9381",
+    fail(ASC_BAD_INPUT,
+         "unknown chip '%s': give a2, a3 or a model such as 910B4 or 910_9381, or a chip file that "
+         "ends in .json",
          name);
 }

@@ -2,6 +2,7 @@
 #ifndef ASCSIM_ISA_CHIP_H
 #define ASCSIM_ISA_CHIP_H
 
+#include "base/pool.h"
 #include "isa/rates.h"
 #include "isa/types.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     const Family *family;
     unsigned cube_cores, mhz, l2_mib, gm_gib;
     const Rates *rates;
+    const char *description; /* of a user's own chip, as one line of JSON; else NULL */
 } Chip;
 
 extern const Family family_a2;
@@ -29,6 +31,15 @@ const Family *family_named(const char *name); /* NULL if unknown */
 /* A model such as 910B4 or an alias such as a2, in any case, with or without "Ascend". NULL gives
  * the default. Fails with the list of names, or as unsupported for a chip not yet described. */
 const Chip *chip_named(const char *name);
+
+/* As chip_named, or a user's own chip: a file whose name ends in .json, or the JSON itself. */
+const Chip *chip_load(Pool *pool, const char *text);
+
+/* What chip_load makes the same chip from, in any directory and on any machine. */
+static inline const char *chip_text(const Chip *chip)
+{
+    return chip->description ? chip->description : chip->name;
+}
 
 static inline unsigned chip_cores(const Chip *chip, CoreKind kind)
 {

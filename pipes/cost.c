@@ -107,8 +107,7 @@ static Cost swept(const Rates *rates, const Sweep *sweep, double each_repeat)
     BankUse banks = banks_of(sweep);
     double repeats = (double)sweep->passes * sweep->repeats;
     double reading = banks.turns * MIN(each_repeat, 2);
-    double each =
-        MAX(each_repeat, MAX(reading, banks.turns + banks.clashes * rates->bank_read_write));
+    double each = MAX(each_repeat, MAX(reading, 1 + banks.clashes * rates->bank_read_write));
     Cost cost = pipelined(rates->vector_start, rates->vector_gap, repeats * each);
     cost.computing = repeats * each_repeat;
     cost.conflicts = repeats * (each - each_repeat);

@@ -70,7 +70,7 @@ static void make_device(void *context)
 {
     Call *call = context;
     call->pool = pool_new(NULL);
-    call->made = device_new(call->pool, chip_named(call->name));
+    call->made = device_new(call->pool, chip_load(call->pool, call->name));
 }
 
 AscStatus asc_device_new(const char *chip, AscDevice **device, AscError *error)

@@ -32,7 +32,8 @@ void asc_kernel_free(AscKernel *kernel);
 
 typedef struct AscDevice AscDevice;
 
-/* `chip` is a name such as "a2" or "910B4", or NULL for the default. */
+/* `chip` is a name such as "a2" or "910B4", a chip file that ends in .json, or NULL for the
+ * default. */
 AscStatus asc_device_new(const char *chip, AscDevice **device, AscError *error);
 void asc_device_free(AscDevice *device);
 

@@ -27,6 +27,17 @@ static void start_block(Launch *launch)
     vec_push(launch->pool, &launch->groups, group);
 }
 
+/* Fills the chip, and gives the newcomers the turn that the others have had. */
+static void start_abreast(Launch *launch)
+{
+    while (can_start_block(launch)) {
+        start_block(launch);
+        for (int i = 0; i < BLOCK_CORES; i++)
+            if (vec_last(&launch->groups)->cores[i])
+                core_run(vec_last(&launch->groups)->cores[i]);
+    }
+}
+
 /* A block that has sent its part of a round over all cores stays until the round is complete. */
 static bool is_over(const Group *group, bool even_with_signals)
 {
@@ -86,10 +97,10 @@ static void run_blocks(void *context)
         bool stalled = launch->progress == progress;
         /* Short blocks run one at a time, which keeps the host's caches warm. Long ones run
          * abreast, as they do on the chip. */
-        if ((stalled || preempted) && can_start_block(launch))
-            do
-                start_block(launch);
-            while (preempted && can_start_block(launch));
+        if (preempted && can_start_block(launch))
+            start_abreast(launch);
+        else if (stalled && can_start_block(launch))
+            start_block(launch);
         else if (preempted && launch->polls)
             polls_wake(launch);
         else if (stalled && launch->groups.len > 0 && !unblock(launch))
@@ -191,7 +202,7 @@ static AscResult *attempt(Pool *pool, Launch launch)
     prepare(&launch, pool);
     AscResult *result = NEW(pool, AscResult);
     *result = (AscResult){.kernel = pool_string(pool, launch.kernel->name),
-                          .chip = launch.device->chip->name,
+                          .chip = pool_string(pool, launch.device->chip->name),
                           .blocks = launch.blocks,
                           .reason = ""};
 

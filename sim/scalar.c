@@ -186,9 +186,14 @@ static void step(Core *core)
 
 void scalar_run(Core *core, uint64_t count)
 {
-    for (uint64_t end = core->executed + count; core->executed < end && core_can_step(core);) {
-        bool is_quick = core->program->steps[core->pc].quick && !core->taints;
-        core->executed += 1 + (is_quick ? scalar_run_quick(core, end - core->executed) : 0);
+    uint64_t start = core->executed, end = start + count;
+    while (core->executed < end && core_can_step(core)) {
+        if (core->program->steps[core->pc].quick && !core->taints)
+            core->executed += scalar_run_quick(core, end - core->executed);
+        /* The time depends on what the other cores do meanwhile, so they get their turn first. */
+        if (core->program->insns[core->pc].op == OP_get_sys_cnt && core->executed > start)
+            return;
+        core->executed++;
         step(core);
     }
 }

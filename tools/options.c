@@ -109,7 +109,7 @@ static void set_amount(const Setting *s)
 
 static void set_chip(const Setting *s)
 {
-    s->options->chip = chip_named(s->value)->name;
+    s->options->chip = chip_text(chip_load(s->pool, s->value));
 }
 
 static void set_auto_sync(const Setting *s)
@@ -163,7 +163,7 @@ enum {
 // clang-format off
 static const Option table[] = {
     {"-o", "FILE", FOR_BUILD | FOR_DIS, set_string, AT(output), "where to write"},
-    {"--chip", "NAME", LAUNCHING | COMPILING, set_chip, 0, "a2 (the default), a3, or a model such as 910B4"},
+    {"--chip", "NAME", LAUNCHING | COMPILING, set_chip, 0, "a2 (the default), a3, a model such as 910B4,\nor a chip of your own in FILE.json"},
     {"--kernel", "NAME", COMPILING, set_string, AT(kernel), "which kernel, if the source has several"},
     {"-D", "NAME[=VALUE]", COMPILING, add_string, AT(defines), "define a macro, or override a .set"},
     {"-I", "DIR", COMPILING, add_string, AT(include_dirs), "search DIR for headers"},
@@ -232,7 +232,7 @@ static const Option *find(const char *word, const char **joined)
 static void forward(const Setting *s)
 {
     char directory[PATH_MAX];
-    const char *value = s->value;
+    const char *value = s->option->set == set_chip ? s->options->chip : s->value;
     bool is_path = value && word_index("FILE DIR", s->option->value, strlen(s->option->value)) >= 0;
     if (is_path && getcwd(directory, sizeof directory))
         value = path_join(s->pool, directory, value);

@@ -92,7 +92,7 @@ void save_launch(Pool *pool, const Options *options, const AscDevice *device, co
     Pool *scope = pool_new(pool);
     Kernel copy = *kernel;
     copy.preset = (Preset){blocks,
-                           device->chip->name,
+                           chip_text(device->chip),
                            kernel->preset.seed,
                            {0},
                            NEW_ARRAY(scope, Bytes, kernel->params.len)};

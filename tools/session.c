@@ -44,7 +44,7 @@ Session *session_new(Pool *pool, const Options *options)
     Session *session = NEW(pool, Session);
     *session = (Session){.pool = pool,
                          .options = options,
-                         .device = device_new(pool, chip_named(options->chip)),
+                         .device = device_new(pool, chip_load(pool, options->chip)),
                          .report = report_new(pool, &options->policy),
                          .excerpt = excerpt_parse(pool, options->trace_cores, options->trace_time)};
     report_limit_cycles(session->report, options->max_cycles);

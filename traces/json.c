@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 #include "isa/types.h"
+#include "traces/performance.h"
 
 #include <string.h>
 
@@ -76,7 +77,7 @@ static int member_word(const json_t *object, const char *key, const char *words,
     return index < 0 ? otherwise : index;
 }
 
-static json_t *frame_to_json(Pool *pool, const AscFrame *frame)
+json_t *frame_to_json(Pool *pool, const AscFrame *frame)
 {
     json_t *object = json_pack("{so sI sI}", "file", json_text(pool, frame->file), "line",
                                (json_int_t)frame->line, "column", (json_int_t)frame->column);
@@ -85,7 +86,7 @@ static json_t *frame_to_json(Pool *pool, const AscFrame *frame)
     return object;
 }
 
-static AscFrame frame_from_json(Pool *pool, const json_t *object)
+AscFrame frame_from_json(Pool *pool, const json_t *object)
 {
     return (AscFrame){
         json_member_text(pool, object, "file"), json_member_text(pool, object, "function"),
@@ -193,6 +194,7 @@ static json_t *launch_to_json(Pool *pool, const AscResult *r)
         (json_int_t)r->cycles, "time_us", r->time_us, "busy_us", busy, "cores", cores, "ending",
         ending, length, "unexecuted_sync", sites_to_json(pool, r->unexecuted, r->unexecuted_count));
     put_text(pool, object, "reason", r->reason);
+    performance_to_json(pool, r, object);
     return object;
 }
 
@@ -233,6 +235,7 @@ AscResult result_from_json(Pool *pool, const json_t *object)
     }
     r.unexecuted =
         sites_from_json(pool, json_object_get(object, "unexecuted_sync"), &r.unexecuted_count);
+    performance_from_json(pool, object, &r);
     return r;
 }
 

@@ -14,6 +14,9 @@ Report *report_from_json(Pool *pool, const json_t *document);
 json_t *result_to_json(Pool *pool, const AscResult *result);
 AscResult result_from_json(Pool *pool, const json_t *object);
 
+json_t *frame_to_json(Pool *pool, const AscFrame *frame);
+AscFrame frame_from_json(Pool *pool, const json_t *object);
+
 /* A JSON string of users' text, made valid UTF-8. Line breaks are kept. */
 json_t *json_text(Pool *pool, const char *text);
 

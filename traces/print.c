@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 #include "isa/types.h"
+#include "traces/performance.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -184,6 +185,8 @@ void print_summary(Text *out, const AscResult *result)
     for (CoreKind kind = 0; kind < CORE_KINDS; kind++)
         if (timed && result->cores[kind] > 0)
             print_busy(out, result, kind);
+    if (timed && result->core_time_count > 0)
+        print_performance(out, result);
     if (result->unexecuted_count > 0)
         print_unexecuted(out, result);
 }

@@ -90,7 +90,7 @@ void timing_start_core(Core *core)
 static double scalar_cycles(const Core *core)
 {
     const Timer *timer = core->timer;
-    return (double)(core->executed + 1 - timer->counted) * core->launch->timing->rates->scalar_op +
+    return (double)(core->executed - timer->counted) * core->launch->timing->rates->scalar_op +
            timer->stalls;
 }
 
@@ -105,7 +105,7 @@ static Event *draft(Core *core, EventKind kind, Pipe pipe)
                      .pc = MIN(core->pc, core->program->length - 1),
                      .seq = core->seq,
                      .scalar = (float)scalar_cycles(core)};
-    timer->counted = core->executed + 1;
+    timer->counted = core->executed;
     timer->stalls = 0;
     return event;
 }
@@ -130,8 +130,7 @@ void timing_end_core(Core *core)
 {
     if (!core->timer)
         return;
-    Event *event = draft(core, EVENT_END, PIPE_S);
-    event->scalar = MAX(0, event->scalar - (float)core->launch->timing->rates->scalar_op);
+    draft(core, EVENT_END, PIPE_S);
     commit(core);
     core->timer = NULL;
     schedule_advance(core->launch->timing);

@@ -172,7 +172,7 @@ enum { RECENT_READS = 1024, RECENT_WRITES = 4096 };
 typedef struct {
     const L2Stamp *line;
     const Processor *reader;
-    double until;
+    double from, until;
 } RecentRead;
 
 typedef struct {

@@ -128,8 +128,9 @@ bool traffic_request(Processor *p, Flight *flight)
     bool late = at + LATE < traffic->now;
     RecentRead *read =
         &traffic->reads[mix64(line ^ (uint64_t)transfer->region << 32) % RECENT_READS];
+    /* A core that comes when another is nearly through merely follows it. */
     bool contended = !transfer->writes && !late && read->line == &transfer->stamps[line] &&
-                     read->reader != p && read->until > at;
+                     read->reader != p && at < (read->from + read->until) / 2;
     double factor = contended ? rates->same_line_cost : 1;
     double evicted = (double)(traffic->cache.written_back - written_back) * L2_LINE;
     double gm_bytes = batch.gm * factor + evicted * rates->gm_write_cost;
@@ -137,7 +138,7 @@ bool traffic_request(Processor *p, Flight *flight)
     double through_gm = serve(&traffic->gm, gm_bytes, at, late);
     flight->next = MAX(MAX(end, contended ? read->until : 0), MAX(through_l2, through_gm));
     if (!transfer->writes)
-        *read = (RecentRead){&transfer->stamps[line], p, flight->next};
+        *read = (RecentRead){&transfer->stamps[line], p, at, flight->next};
 
     traffic->gm.needed += evicted;
     note_load(traffic, at, gm_bytes);

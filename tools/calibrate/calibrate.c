@@ -43,7 +43,8 @@ typedef struct {
 } Calibration;
 
 /* Findings are ignored: the measured kernels overwrite data that nobody reads. */
-static const AscResult *simulate(Pool *pool, const Kernel *kernel, const char *chip, unsigned blocks)
+static const AscResult *simulate(Pool *pool, const Kernel *kernel, const char *chip,
+                                 unsigned blocks)
 {
     Pool *scope = pool_new(pool);
     AscDevice *device = device_new(scope, chip_named(chip));
@@ -90,7 +91,8 @@ static Point experiment_point(Calibration *c, const Experiment *e, const char *c
                 {"mte2_time", PIPE_MTE2}, {"mte3_time", PIPE_MTE3}, {"fixpipe_time", PIPE_FIX}};
     const AscResult *r = run_experiment(c, e);
     double core_us = (double)r->cycles / r->mhz;
-    Point point = {DURATION, strtod(row[VALUE], NULL), r->time_us + core_us * (e->scale - 1), "us", e};
+    Point point = {DURATION, strtod(row[VALUE], NULL), r->time_us + core_us * (e->scale - 1), "us",
+                   e};
     for (size_t i = 0; i < COUNT_OF(busy); i++) {
         if (ends_with(row[WHAT], busy[i].suffix)) {
             point.figure = busy[i].pipe <= PIPE_M ? COMPUTE : TRANSFER;
@@ -107,8 +109,10 @@ static double probe_cycles(Pool *pool, const Probe *probe, int repeats)
     Text source = {.pool = pool};
     text_printf(&source, ".param g, u8[262144]\n.code %s\n", core_kind_name(probe->core));
     for (int i = 0; i <= repeats; i++)
-        text_printf(&source, "%s\n%s", probe->instruction, probe->alone ? "pipe_barrier ALL\n" : "");
-    return (double)simulate(pool, assemble(pool, text_bytes(&source), probe->id, NULL), NULL, 1)->cycles;
+        text_printf(&source, "%s\n%s", probe->instruction,
+                    probe->alone ? "pipe_barrier ALL\n" : "");
+    return (double)simulate(pool, assemble(pool, text_bytes(&source), probe->id, NULL), NULL, 1)
+        ->cycles;
 }
 
 /* The first of the instructions warms L2, and does not count. */
@@ -118,7 +122,8 @@ static Point probe_point(Pool *pool, const Probe *probe, const char *const *row)
     if (!implied || !strchr(implied, '='))
         fail(ASC_BAD_INPUT, "row %s gives no cycles", row[ID]);
     double cycles = probe_cycles(pool, probe, PROBE_REPEATS) - probe_cycles(pool, probe, 0);
-    return (Point){SWEEP, strtod(strchr(implied, '=') + 1, NULL), cycles / PROBE_REPEATS, "cycles", NULL};
+    return (Point){SWEEP, strtod(strchr(implied, '=') + 1, NULL), cycles / PROBE_REPEATS, "cycles",
+                   NULL};
 }
 
 static void compare(Calibration *c, const char *const *row)
@@ -179,7 +184,8 @@ static void check_order(Calibration *c)
     size_t pairs = 0, right = 0;
     vec_each (slow, &c->points) {
         vec_each (fast, &c->points) {
-            if (slow->figure != fast->figure || (slow->figure != DURATION && slow->figure != BANKS) ||
+            if (slow->figure != fast->figure ||
+                (slow->figure != DURATION && slow->figure != BANKS) ||
                 strcmp(slow->experiment->series, fast->experiment->series) != 0 ||
                 slow->measured <= 1.1 * fast->measured)
                 continue;
@@ -187,8 +193,10 @@ static void check_order(Calibration *c)
             right += slow->predicted > fast->predicted;
         }
     }
-    printf("\nOf %zu pairs of variants that differ by more than 10%% on hardware, %zu come out in the "
-           "same order.\n", pairs, right);
+    printf(
+        "\nOf %zu pairs of variants that differ by more than 10%% on hardware, %zu come out in the "
+        "same order.\n",
+        pairs, right);
     c->missed |= right < pairs;
 }
 

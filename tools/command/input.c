@@ -72,7 +72,7 @@ static Input load_ascendc(Pool *pool, const Options *options, bool want_program)
         .defines = options->defines,
         .include_dirs = options->include_dirs,
         .libraries = options->libraries,
-        .family = chip_named(options->chip)->family,
+        .family = chip_load(pool, options->chip)->family,
         .home = path_dirname(pool, own_path(pool)),
         .colour = use_colour(),
         .device_only = !want_program,

@@ -150,11 +150,16 @@ public:
 
     __aicore__ GlobalTensor() {}
 
-    __aicore__ void SetGlobalBuffer(__gm__ T *buffer) { address_ = buffer; }
+    __aicore__ void SetGlobalBuffer(__gm__ T *buffer)
+    {
+        address_ = buffer;
+        if (cacheMode_ != CacheMode::CACHE_MODE_NORMAL)
+            SetL2CacheHint(cacheMode_);
+    }
 
     __aicore__ void SetGlobalBuffer(__gm__ T *buffer, uint64_t size)
     {
-        address_ = buffer;
+        SetGlobalBuffer(buffer);
         bufferSize_ = size;
     }
 
@@ -188,9 +193,12 @@ public:
     __aicore__ void SetShapeInfo(const ShapeInfo &info) { shapeInfo_ = info; }
     __aicore__ ShapeInfo GetShapeInfo() const { return shapeInfo_; }
 
-    /* A hint: it changes neither values nor order. */
+    /* It changes only the time that copies take, and travels in the top bits of the address. */
     template <CacheRwMode = CacheRwMode::RW> __aicore__ void SetL2CacheHint(CacheMode mode)
     {
+        constexpr uint64_t shift = 60, bypass = 4;
+        uint64_t hint = mode == CacheMode::CACHE_MODE_DISABLE ? bypass : 0;
+        address_ = (__gm__ T *)((uint64_t)address_ << (64 - shift) >> (64 - shift) | hint << shift);
         cacheMode_ = mode;
     }
 
