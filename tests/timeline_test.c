@@ -215,7 +215,9 @@ TEST(a_program_gets_a_csv_and_a_limit_on_cycles)
     assert_status(run, 1);
     assert_contains(run.err, "[too-slow]");
     assert_contains((const char *)file_read(pool, scratch_path("r.json")).at, "\"too-slow\"");
-    assert_contains(run.out, "block_id,sub_block_id,");
+    const char *read = read_back(scratch_file("t.csv", run.out));
+    ck_assert_double_gt(number_after(read, "aiv_mte2_ratio="), 0);
+    assert_contains(read, "launch=1 kernel=hasty");
 }
 
 TEST(a_kernel_gets_a_limit_on_cycles)

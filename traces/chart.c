@@ -109,7 +109,9 @@ const char *chart_title(const Chart *chart)
                                : format(chart->pool, "%.60s", first->kernel));
     text_put_clean(&title, format(chart->pool, " on %.30s: ", first->chip));
     double end = vec_last(&t->launches)->end;
-    if (t->from > 0 || t->to < end)
+    if (t->from > end)
+        text_puts(&title, "the range asked for lies beyond the ");
+    else if (t->from > 0 || t->to < end)
         text_printf(&title, "%s to %s of ", with_commas(chart->pool, t->from),
                     with_commas(chart->pool, t->to));
     text_printf(&title, "%s cycles at %g MHz", with_commas(chart->pool, end), t->mhz);
