@@ -89,8 +89,10 @@ static void *with_cleanup(void *block, void (*cleanup)(void *), void *resource)
 static void release_all(void *resource)
 {
     Block *ring = &((Pool *)resource)->ring;
-    while (ring->older != ring)
-        pool_release(ring->older + 1); // NOLINT(clang-analyzer-unix.Malloc): release unlinks
+    for (Block *block = ring->older, *next; block != ring; block = next) {
+        next = block->older;
+        pool_release(block + 1);
+    }
 }
 
 Pool *pool_new(Pool *parent)

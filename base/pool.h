@@ -33,7 +33,8 @@ char *pool_string(Pool *pool, const char *text) __attribute__((returns_nonnull))
 void *pool_sparse(Pool *pool, size_t size) __attribute__((returns_nonnull));
 void *pool_pages(Pool *pool, size_t size) __attribute__((returns_nonnull));
 
-/* Calls cleanup(resource) when the pool is freed. The clean-up must not fail. */
+/* Calls cleanup(resource) when the pool is freed. It must not fail, nor release part of the pool.
+ */
 void pool_defer(Pool *pool, void (*cleanup)(void *), void *resource);
 
 #endif

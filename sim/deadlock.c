@@ -263,7 +263,7 @@ static void advise_flag(Finding *f, Core *core, const Order *wait)
     Place place = order_place(core, wait);
     const Flag *miss = near_miss(core, wait);
     if (miss) {
-        finding_site(f, (Place){core->id, miss->set_pc, 0}, wait->from, "set",
+        finding_site(f, (Place){core->id, miss->set_pc, miss->set_seq}, wait->from, "set",
                      "sets %s, which nobody waits for", flag_name(core, miss));
         finding_advise(f, "make the set and the wait name the same pipes and the same id");
         return;

@@ -23,7 +23,7 @@ const char *flag_name(const Core *core, const Flag *flag)
 
 static void report_set_twice(Core *core, const Flag *flag, const Order *order)
 {
-    Place first = {core->id, flag->set_pc, 0}, second = order_place(core, order);
+    Place first = {core->id, flag->set_pc, flag->set_seq}, second = order_place(core, order);
     Finding *f = finding_open(core->launch, RULE_FLAG_SET_TWICE, ASC_ERROR, second, first,
                               order->from * PIPE_COUNT + order->to);
     if (!f)
@@ -51,6 +51,7 @@ void flag_dispatched(Core *core, const Order *order)
         report_set_twice(core, flag, order);
     flag->sets++;
     flag->set_pc = order->pc;
+    flag->set_seq = order->seq;
 }
 
 void flag_raise(Core *core, const Order *order)
@@ -101,7 +102,7 @@ void flags_check_drain(Core *core, const Order *drain)
         const Flag *flag = *used;
         if (flag->sets < flag->waits + 2)
             continue;
-        Place set = {core->id, flag->set_pc, 0}, barrier = order_place(core, drain);
+        Place set = {core->id, flag->set_pc, flag->set_seq}, barrier = order_place(core, drain);
         Finding *f = finding_open(core->launch, RULE_DEADLOCK, ASC_ERROR, barrier, set, 0);
         core->launch->ending = ASC_HUNG;
         if (!f)
@@ -122,7 +123,7 @@ void flags_check_end(Core *core)
         const Flag *flag = *used;
         if (flag->sets <= flag->waits)
             continue;
-        Place set = {core->id, flag->set_pc, 0};
+        Place set = {core->id, flag->set_pc, flag->set_seq};
         Finding *f = finding_open(core->launch, RULE_FLAG_LEFT_SET, ASC_ERROR, set, set, 0);
         if (!f)
             continue;

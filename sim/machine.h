@@ -90,10 +90,10 @@ typedef struct {
 } PipeState;
 
 typedef struct {
-    Fifo(Clock) raised;   /* of each set that has fired and awaits its wait */
-    uint64_t surplus;     /* sets beyond those whose clocks are kept */
-    uint64_t sets, waits; /* dispatched */
-    uint32_t set_pc;      /* of the last set dispatched */
+    Fifo(Clock) raised;       /* of each set that has fired and awaits its wait */
+    uint64_t surplus;         /* sets beyond those whose clocks are kept */
+    uint64_t sets, waits;     /* dispatched */
+    uint32_t set_pc, set_seq; /* of the last set dispatched */
 } Flag;
 
 /* A set between cores. */

@@ -372,6 +372,13 @@ static const char *const chips[][2] = {
     {"910b3", "910B3"}, {"ASCENDa3", "910_9391"}, {"ascend910_9382", "910_9382"},
 };
 
+TEST(an_unsupported_chip_gives_no_verdict_and_a_report)
+{
+    assert_json(json_of(must(3, "ascsim run examples/add.s --chip 950 --json -").out), "verdict",
+                "incomplete");
+    must(3, "ascsim build examples/add.s --chip 950 -o k.bin");
+}
+
 TEST(a_chip_may_be_spelt_in_any_way)
 {
     Run run = must(0, "ascsim run examples/add.s --chip=%s --json -", chips[_i][0]);
@@ -423,6 +430,7 @@ void test_cases(TCase *cases)
     tcase_add_test(cases, a_saved_launch_replays_with_no_compiler);
     tcase_add_test(cases, a_saved_launch_keeps_its_findings_and_its_made_up_memory);
     tcase_add_test(cases, shuffling_changes_the_values_of_a_racy_kernel_only);
+    tcase_add_test(cases, an_unsupported_chip_gives_no_verdict_and_a_report);
     tcase_add_loop_test(cases, a_chip_may_be_spelt_in_any_way, 0, COUNT_OF(chips));
     tcase_add_test(cases, auto_sync_is_off_for_assembly_and_on_for_ascend_c);
     tcase_add_test(cases, there_is_colour_only_on_a_terminal);

@@ -107,9 +107,21 @@ static void set_amount(const Setting *s)
         bad_value(s, "a number that is not negative");
 }
 
+static void load_chip(void *setting)
+{
+    const Setting *s = setting;
+    s->options->chip = chip_text(chip_load(s->pool, s->value));
+}
+
+/* A chip that is merely unsupported fails where it is used, so that a run still writes its reports.
+ */
 static void set_chip(const Setting *s)
 {
-    s->options->chip = chip_text(chip_load(s->pool, s->value));
+    AscError error;
+    if (guard(&error, load_chip, (void *)s) == ASC_UNSUPPORTED)
+        s->options->chip = s->value;
+    else if (error.status != ASC_OK)
+        fail_with(&error);
 }
 
 static void set_auto_sync(const Setting *s)

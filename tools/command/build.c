@@ -7,6 +7,7 @@
 
 static const Kernel *kernel_with_launch(Pool *pool, const Options *options)
 {
+    chip_load(pool, options->chip); /* refuses one that is not supported */
     Kernel *kernel = input_load(pool, options, false).kernel;
     preset_apply_options(pool, kernel, options);
     kernel_verify(kernel, options->files.at[0]);
