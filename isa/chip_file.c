@@ -44,7 +44,7 @@ static void set_rate(Rates *rates, const char *path, const char *key, const json
     while (i < COUNT_OF(rate_fields) && strcmp(key, rate_fields[i].name) != 0)
         i++;
     if (i == COUNT_OF(rate_fields))
-        fail(ASC_BAD_INPUT, "%s: unknown rate '%s'; docs/timing.md lists them", path, key);
+        fail(ASC_BAD_INPUT, "%s: unknown rate '%s'; isa/rates.h lists them", path, key);
     double number = json_number_value(value), least = ends_with(key, "_rate") ? LEAST_RATE : 0;
     if (rate_fields[i].offset == offsetof(Rates, queue_depth))
         number = whole_number(path, key, value, MAX_QUEUE_DEPTH);
