@@ -95,7 +95,7 @@ static double scalar_cycles(const Core *core)
 }
 
 /* The event counts only once it is committed. */
-static Event *draft(Core *core, EventKind kind, Pipe pipe)
+static inline Event *draft(Core *core, EventKind kind, Pipe pipe)
 {
     Timer *timer = core->timer;
     Event *event = &timer->last->events[timer->tail];
@@ -110,7 +110,7 @@ static Event *draft(Core *core, EventKind kind, Pipe pipe)
     return event;
 }
 
-static void commit(Core *core)
+static inline void commit(Core *core)
 {
     Timing *timing = core->launch->timing;
     Timer *timer = core->timer;

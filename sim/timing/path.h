@@ -13,7 +13,7 @@
 /* A zeroed Moment is the start of the launch. */
 typedef struct {
     double at;
-    uint32_t step;
+    uint64_t step; /* a whole word, or copying a moment that was just made stalls the host */
 } Moment;
 
 static inline Moment later(Moment a, Moment b)

@@ -10,7 +10,7 @@ enum { EVENTS_IN_A_TURN = 256 };
 /* Slices that are of no order have ids above all those of slice_id(). */
 #define UNNUMBERED ((uint64_t)1 << 52)
 
-static uint32_t step_of(Processor *p, const Event *event, Stage stage, Moment cause)
+static inline uint32_t step_of(Processor *p, const Event *event, Stage stage, Moment cause)
 {
     Timing *timing = p->timing;
     bool scalar = stage == STAGE_SCALAR;
@@ -87,7 +87,8 @@ static void units_flip(UnitFlags *flags, const Event *event, double start, Momen
 /* Events on their tracks */
 
 /* A wait from `reached` for what came about at `cause`. Returns when it is over. */
-static Moment hold(Processor *p, const Event *event, Stage stage, Moment reached, Moment cause)
+static inline Moment hold(Processor *p, const Event *event, Stage stage, Moment reached,
+                          Moment cause)
 {
     Track *track = &p->tracks[event->pipe];
     Moment over = record(p, event, stage, cause, reached.at, MAX(reached.at, cause.at));
@@ -250,16 +251,18 @@ static void pump(Processor *p)
 
 /* The scalar unit */
 
-static void run_scalar(Processor *p, const Event *event)
+/* Returns when it has reached the event. */
+static inline Moment run_scalar(Processor *p, const Event *event)
 {
     Track *scalar = &p->tracks[PIPE_S];
     if (!event->automatic)
         p->seq = event->seq;
     if (event->scalar == 0)
-        return;
+        return scalar->ready;
     Moment start = scalar->ready;
     scalar->busy += event->scalar;
-    scalar->ready = record(p, event, STAGE_SCALAR, start, start.at, start.at + event->scalar);
+    return scalar->ready =
+               record(p, event, STAGE_SCALAR, start, start.at, start.at + event->scalar);
 }
 
 /* If only the scalar unit could make room in a full queue, the queue is taken to be deeper: the
@@ -270,15 +273,15 @@ static bool dispatch(Processor *p, const Event *event)
     size_t depth = (size_t)p->timing->rates->queue_depth, waiting = fifo_count(&track->queue);
     if (waiting >= depth && p->flying)
         return false;
-    run_scalar(p, event);
+    Moment now = run_scalar(p, event);
     Moment room = track->left[(track->taken + waiting - depth) % MAX_QUEUE_DEPTH];
-    if (waiting < depth && room.at > scalar->ready.at)
-        scalar->ready = record(p, event, STAGE_FULL_QUEUE, room, scalar->ready.at, room.at);
+    if (waiting < depth && room.at > now.at)
+        now = scalar->ready = record(p, event, STAGE_FULL_QUEUE, room, now.at, room.at);
 
-    if ((p->queued | p->flying) >> event->pipe & 1 || !try_event(p, event, scalar->ready, false)) {
-        fifo_push(p->timing->pool, &track->queue, (Pending){*event, scalar->ready});
+    if ((p->queued | p->flying) >> event->pipe & 1 || !try_event(p, event, now, false)) {
+        fifo_push(p->timing->pool, &track->queue, (Pending){*event, now});
         p->queued |= 1U << event->pipe;
-    } else if (event->kind == EVENT_SET || event->flips) {
+    } else if (p->queued && (event->kind == EVENT_SET || event->flips)) {
         pump(p);
     }
     return true;

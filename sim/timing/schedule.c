@@ -5,7 +5,7 @@
  * others wait for it, unless their events no longer fit in the buffer. */
 #include "sim/timing/model.h"
 
-enum { BUFFER_BYTES = 24 << 20, STEPS_FOR_EACH_PROCESSOR = 4096 };
+enum { BUFFER_BYTES = 24 << 20, STEPS_FOR_EACH_PROCESSOR = 2048 };
 
 static void set_due(Timing *timing, uint32_t index, double due)
 {
