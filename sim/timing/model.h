@@ -142,6 +142,7 @@ typedef struct Processor {
     uint32_t seq;  /* of the last event that the scalar unit has reached */
     Track tracks[PIPE_COUNT];
     unsigned queued, flying; /* a bit for each pipe */
+    unsigned asleep;         /* likewise: none but a set can let it go on */
     bool stalled;            /* the scalar unit needs more than the next event to go on */
     bool woken;              /* it was stalled, and should look again */
     Moments flags[PIPE_COUNT][PIPE_COUNT][FLAG_IDS + 1];

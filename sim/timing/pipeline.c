@@ -157,6 +157,7 @@ static Moment fire(Processor *p, const Event *event, Moment reached, double late
 static void raise_flag(Processor *p, const Event *event, Moment reached)
 {
     Moments *flag = &p->flags[event->pipe][event->peer][event->id];
+    p->asleep &= ~(1U << event->peer);
     if (!flag->at)
         vec_push(p->timing->pool, &p->flags_used, flag);
     moments_push(p->timing->pool, flag, fire(p, event, reached, p->timing->rates->flag_latency));
@@ -177,8 +178,10 @@ static bool take_awaited(Processor *p, const Event *event, Moment *cause)
     switch (event->kind) {
     case EVENT_WAIT:
         flag = &p->flags[event->peer][event->pipe][event->id];
-        if (fifo_count(flag) == 0)
+        if (fifo_count(flag) == 0) {
+            p->asleep |= 1U << event->pipe;
             return false;
+        }
         *cause = *fifo_front(flag);
         fifo_pop(flag);
         return true;
@@ -225,7 +228,7 @@ static bool try_event(Processor *p, const Event *event, Moment dispatched, bool 
     return true;
 }
 
-static bool try_front(Processor *p, Pipe pipe, bool forced)
+static inline bool try_front(Processor *p, Pipe pipe, bool forced)
 {
     Track *track = &p->tracks[pipe];
     const Pending *front = fifo_front(&track->queue);
@@ -237,15 +240,16 @@ static bool try_front(Processor *p, Pipe pipe, bool forced)
     return true;
 }
 
-static void pump(Processor *p)
+static unsigned free_pipes(const Processor *p)
 {
-    for (bool moved = true; moved;) {
-        moved = false;
-        for (unsigned pipes = p->queued & ~p->flying; pipes; pipes &= pipes - 1) {
-            Pipe pipe = (Pipe)__builtin_ctz(pipes);
-            while ((p->queued & ~p->flying) >> pipe & 1 && try_front(p, pipe, false))
-                moved = true;
-        }
+    return p->queued & ~(p->flying | p->asleep);
+}
+
+static inline void pump(Processor *p)
+{
+    for (unsigned failed = 0; free_pipes(p) & ~failed;) {
+        Pipe pipe = (Pipe)__builtin_ctz(free_pipes(p) & ~failed);
+        failed = try_front(p, pipe, false) ? 0 : failed | 1U << pipe;
     }
 }
 
@@ -281,7 +285,7 @@ static bool dispatch(Processor *p, const Event *event)
     if ((p->queued | p->flying) >> event->pipe & 1 || !try_event(p, event, now, false)) {
         fifo_push(p->timing->pool, &track->queue, (Pending){*event, now});
         p->queued |= 1U << event->pipe;
-    } else if (p->queued && (event->kind == EVENT_SET || event->flips)) {
+    } else {
         pump(p);
     }
     return true;
@@ -301,7 +305,7 @@ static void abandon_queues(Processor *p)
         }
         track->queue.head = track->queue.len = 0;
     }
-    p->queued = 0;
+    p->queued = p->asleep = 0;
 }
 
 static void end_block(Processor *p, const Event *event)
@@ -327,6 +331,7 @@ static void break_deadlock(Processor *p)
         if (p->queued >> pipe & 1 && fifo_front(&p->tracks[pipe].queue)->event.seq <=
                                          fifo_front(&p->tracks[oldest].queue)->event.seq)
             oldest = pipe;
+    p->asleep &= ~(1U << oldest);
     try_front(p, oldest, true);
     pump(p);
 }
