@@ -180,6 +180,14 @@ TEST(unit_flags_let_a_fixpipe_follow_its_mad_block_by_block)
     assert_cycles(cycles(format(pool, code, 3, "", 3)), 21 + 512 + 76);
 }
 
+TEST(mte1_is_slower_while_mte2_fills_l1)
+{
+    const char *code = AIC "copy_gm_to_cbuf 0, %g, len_burst=32\nflag_pair MTE2, MTE1\n"
+                           "copy_gm_to_cbuf 0x20000, %g, len_burst=8192\n"
+                           "load_cbuf_to_cb.b16 0, 0, repeat=128\n";
+    assert_cycles(launch(&(Setup){0}, code)->core_times->busy[PIPE_MTE1], 2 + 1.33 * 512);
+}
+
 TEST(a_wait_far_ahead_of_its_set_does_not_wedge_the_queue)
 {
     assert_cycles(cycles(AIV "wait_flag MTE2, V\n.for %i, 0, 100\n" ADD ".end\nset_flag MTE2, V\n"),
@@ -402,6 +410,7 @@ void test_cases(TCase *cases)
     tcase_add_test(cases, short_and_misaligned_bursts_cost_more);
     tcase_add_test(cases, cores_that_read_the_same_lines_in_step_hold_each_other_up);
     tcase_add_test(cases, unit_flags_let_a_fixpipe_follow_its_mad_block_by_block);
+    tcase_add_test(cases, mte1_is_slower_while_mte2_fills_l1);
     tcase_add_test(cases, a_wait_far_ahead_of_its_set_does_not_wedge_the_queue);
     tcase_add_test(cases, a_poll_ends_after_the_write_that_it_sees);
     tcase_add_test(cases, a_later_block_starts_on_the_first_free_core);

@@ -245,10 +245,11 @@ static unsigned free_pipes(const Processor *p)
     return p->queued & ~(p->flying | p->asleep);
 }
 
+/* The last pipe goes first, so that MTE2 is timed as far as it can be when MTE1 asks about it. */
 static inline void pump(Processor *p)
 {
     for (unsigned failed = 0; free_pipes(p) & ~failed;) {
-        Pipe pipe = (Pipe)__builtin_ctz(free_pipes(p) & ~failed);
+        Pipe pipe = (Pipe)(31 - __builtin_clz(free_pipes(p) & ~failed));
         failed = try_front(p, pipe, false) ? 0 : failed | 1U << pipe;
     }
 }
