@@ -477,6 +477,7 @@ static Pcs find_headers(const Program *program, Pool *pool, Pcs *predecessors, P
 static bool try_loop(Loop loop, Pool *pool, uint32_t header, Pcs latches)
 {
     loop.pool = loop.variable_numbers.pool = pool_new(loop.pool);
+    vec_reserve(loop.pool, &loop.variables, MAX_OPERANDS);
     bool polls = gather(&loop, header, &latches) && waits(&loop);
     if (polls)
         mark(&loop, pool);

@@ -62,15 +62,15 @@ static void advance(Core *core, View *view)
             f, "this poll can also give up; only the outcome in which it succeeds was checked");
         finding_site(f, place, PIPE_S, "read", "polls");
     }
+    view->offered = next_version(view);
+    view->advances++;
     const Poller *poller = core->poller;
     vec_each (other, &poller->trip) {
         bool together = poller->trip.len > MOST_SEPARATE_WORDS && (*other)->advances == 0;
-        size_t next = *other != view && together ? next_version(*other) : 0;
+        size_t next = together ? next_version(*other) : 0;
         (*other)->offered = MAX((*other)->offered, next);
         (*other)->advances += next > 0;
     }
-    view->offered = next_version(view);
-    view->advances++;
     core->poller->idle_trips = 0;
     core->poller->endless = false;
     resume(core);
