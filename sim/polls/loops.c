@@ -173,8 +173,8 @@ static bool is_carried(const Loop *loop, int variable)
 
 static void clear_marks(Loop *loop)
 {
-    vec_each (variable, &loop->variables)
-        variable->marks = 0;
+    for (size_t i = 0; i < loop->variables.len; i++)
+        loop->variables.at[i].marks = 0;
 }
 
 /* As opposed to picking among values or testing them, which a flag or a running maximum does. */
@@ -290,16 +290,16 @@ static void slice(Loop *loop, int variable)
     for (bool grew = true; grew;) {
         grew = false;
         vec_each (member, &loop->members) {
-            const Variable *written =
-                member->written == NO_VARIABLE ? NULL : &loop->variables.at[member->written];
+            Variable written = member->written == NO_VARIABLE ? (Variable){0}
+                                                              : loop->variables.at[member->written];
             bool needed = (variable == NO_VARIABLE && decides_exit(loop, member)) ||
-                          (written && written->marks) ||
+                          written.marks ||
                           (branches && is_branch(member->insn) && !member->exits) ||
                           (copies && copies_in(member->insn));
             if (member->in_slice || !needed)
                 continue;
             grew = member->in_slice = true;
-            branches |= written && written->writers > 1;
+            branches |= written.writers > 1;
             copies |= member->insn->op == OP_ld_ub;
             for (unsigned i = 0; i <= MAX_OPERANDS; i++)
                 if (member->read[i] != NO_VARIABLE)
@@ -477,7 +477,6 @@ static Pcs find_headers(const Program *program, Pool *pool, Pcs *predecessors, P
 static bool try_loop(Loop loop, Pool *pool, uint32_t header, Pcs latches)
 {
     loop.pool = loop.variable_numbers.pool = pool_new(loop.pool);
-    vec_reserve(loop.pool, &loop.variables, MAX_OPERANDS);
     bool polls = gather(&loop, header, &latches) && waits(&loop);
     if (polls)
         mark(&loop, pool);

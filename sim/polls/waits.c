@@ -51,6 +51,12 @@ static void resume(Core *core)
     core->state = CORE_RUNNING;
 }
 
+static void offer_next(View *view)
+{
+    view->offered = next_version(view);
+    view->advances++;
+}
+
 static void advance(Core *core, View *view)
 {
     Place place = {core->id, view->pc, 0};
@@ -62,15 +68,11 @@ static void advance(Core *core, View *view)
             f, "this poll can also give up; only the outcome in which it succeeds was checked");
         finding_site(f, place, PIPE_S, "read", "polls");
     }
-    view->offered = next_version(view);
-    view->advances++;
-    const Poller *poller = core->poller;
-    vec_each (other, &poller->trip) {
-        bool together = poller->trip.len > MOST_SEPARATE_WORDS && (*other)->advances == 0;
-        size_t next = together ? next_version(*other) : 0;
-        (*other)->offered = MAX((*other)->offered, next);
-        (*other)->advances += next > 0;
-    }
+    offer_next(view);
+    if (core->poller->trip.len > MOST_SEPARATE_WORDS)
+        vec_each (other, &core->poller->trip)
+            if ((*other)->advances == 0 && next_version(*other))
+                offer_next(*other);
     core->poller->idle_trips = 0;
     core->poller->endless = false;
     resume(core);
