@@ -4,8 +4,9 @@
 # make bench    measure speed against baselines
 # make lint     check formatting, and run the linters
 # make docs     write the pages that come from tables
+# make calibrate  compare the timing model with published measurements
 #
-# All but the first and the last install missing packages on Debian and Ubuntu, saying so first.
+# demo, test, bench and lint install missing packages on Debian and Ubuntu, saying so first.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g

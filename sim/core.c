@@ -16,7 +16,7 @@
 
 /* Turns are short because the timing model has to keep what one core runs ahead of the others.
  * Dispatching costs the host far more than arithmetic, so it weighs more against the limit. */
-enum { TURN = 1 << 13, DISPATCH_WEIGHT = 32, STRUCT_ALIGNMENT = 64 };
+enum { TURN = 1 << 13, LONG_TURN = 1 << 22, DISPATCH_WEIGHT = 32, STRUCT_ALIGNMENT = 64 };
 
 #define DEFAULT_MAX_INSTRUCTIONS 2000000000
 
@@ -138,13 +138,29 @@ Core *core_start(Launch *launch, uint32_t id)
     return core;
 }
 
+static uint64_t effort(const Core *core)
+{
+    return core->executed + DISPATCH_WEIGHT * core->dispatched;
+}
+
+static uint64_t effort_limit(const Launch *launch)
+{
+    return launch->options.max_instructions ? launch->options.max_instructions
+                                            : DEFAULT_MAX_INSTRUCTIONS;
+}
+
+/* Once a launch has run suspiciously long, its oldest block goes ahead, so that an endless loop
+ * need not reach the limit on every core. */
+static uint64_t turn_of(const Core *core)
+{
+    bool oldest = core->id / BLOCK_CORES == core->launch->groups.at[0].block;
+    return oldest && effort(core) > DEFAULT_MAX_INSTRUCTIONS / 16 ? LONG_TURN : TURN;
+}
+
 static void check_limit(const Core *core)
 {
     const Launch *launch = core->launch;
-    uint64_t limit = launch->options.max_instructions ? launch->options.max_instructions
-                                                      : DEFAULT_MAX_INSTRUCTIONS;
-    if (core->executed + DISPATCH_WEIGHT * core->dispatched <= limit &&
-        core->seq < UINT32_MAX - 2 * TURN)
+    if (effort(core) <= effort_limit(launch) && core->seq < UINT32_MAX - 4 * LONG_TURN)
         return;
     const Loc *loc = place_loc(launch, here(core));
     fail(ASC_LIMIT,
@@ -174,7 +190,7 @@ bool core_run(Core *core)
         return false;
     uint64_t before = core->executed;
     pipes_pump(core);
-    scalar_run(core, TURN);
+    scalar_run(core, turn_of(core));
     core->launch->progress += core->executed - before;
     core->launch->instructions += core->executed - before;
     if (core->state == CORE_ENDING && (core->faulted || !core->queued))

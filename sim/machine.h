@@ -2,8 +2,8 @@
  *
  * The scalar unit of a core interprets its program and dispatches orders to the pipes. An order
  * whose pipe is free is carried out at once; only a pipe that waits gathers a queue. Cores take
- * turns in a fixed order, each until it blocks. None of this depends on simulated time, and the
- * verdict depends on none of it: races are judged by clocks (clock.h). */
+ * turns in a fixed order, each until it blocks or its turn ends. None of this depends on simulated
+ * time, and the verdict depends on none of it: races are judged by clocks (clock.h). */
 #ifndef ASCSIM_SIM_MACHINE_H
 #define ASCSIM_SIM_MACHINE_H
 
