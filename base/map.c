@@ -10,12 +10,11 @@ typedef struct MapEntry {
     uint64_t hash, value;
 } Entry;
 
-static uint64_t hash_bytes(const uint8_t *key, size_t size)
+uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
 {
-    uint64_t hash = size;
     for (size_t at = 0; at < size; at += 8) {
         uint64_t word = 0;
-        memcpy(&word, key + at, MIN(8, size - at));
+        memcpy(&word, (const char *)bytes + at, MIN(8, size - at));
         hash = mix64(hash ^ word);
     }
     return hash;
@@ -46,7 +45,7 @@ static void grow(Map *map)
 
 uint64_t *map_find(const Map *map, const void *key, size_t size)
 {
-    Entry *e = map->cap ? probe(map, key, size, hash_bytes(key, size)) : NULL;
+    Entry *e = map->cap ? probe(map, key, size, hash_bytes(size, key, size)) : NULL;
     return e && e->key ? &e->value : NULL;
 }
 
@@ -54,7 +53,7 @@ uint64_t *map_slot(Map *map, const void *key, size_t size)
 {
     if (2 * map->len >= map->cap)
         grow(map);
-    uint64_t hash = hash_bytes(key, size);
+    uint64_t hash = hash_bytes(size, key, size);
     Entry *e = probe(map, key, size, hash);
     if (!e->key) {
         *e = (Entry){pool_copy(map->pool, key, size), size, hash, 0};

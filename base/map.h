@@ -17,4 +17,7 @@ typedef struct {
 uint64_t *map_find(const Map *map, const void *key, size_t size); /* NULL if absent */
 uint64_t *map_slot(Map *map, const void *key, size_t size);       /* inserts 0 if absent */
 
+/* Folds the bytes into `hash`. */
+uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size);
+
 #endif

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 void strings_extend(Pool *pool, Strings *list, const char *const *until_null)
@@ -110,4 +111,11 @@ const char *process_find(Pool *pool, const char *name)
         rest += length + (rest[length] == ':');
     }
     return NULL;
+}
+
+double wall_seconds(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }

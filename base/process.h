@@ -34,4 +34,7 @@ bool process_poll(pid_t child, Outcome *outcome); /* false while it runs */
 /* The path of an executable on PATH, or NULL. */
 const char *process_find(Pool *pool, const char *name);
 
+/* For timing other programs: seconds on a clock that never steps back. */
+double wall_seconds(void);
+
 #endif

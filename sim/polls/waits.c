@@ -116,21 +116,11 @@ bool polls_wake(Launch *launch)
     return chosen;
 }
 
-static uint64_t hash_on(uint64_t hash, const void *bytes, size_t size)
-{
-    for (size_t at = 0; at < size; at += 8) {
-        uint64_t word = 0;
-        memcpy(&word, (const char *)bytes + at, MIN(8, size - at));
-        hash = mix64(hash ^ word);
-    }
-    return hash;
-}
-
 static uint64_t fingerprint(const Core *core)
 {
-    uint64_t hash = hash_on(0, core->slots, core->program->registers * sizeof(uint64_t));
-    hash = hash_on(hash, core->private, core->private_size);
-    return hash_on(hash, core->memories.base[MEM_UB], core->dirty_end[MEM_UB]);
+    uint64_t hash = hash_bytes(0, core->slots, core->program->registers * sizeof(uint64_t));
+    hash = hash_bytes(hash, core->private, core->private_size);
+    return hash_bytes(hash, core->memories.base[MEM_UB], core->dirty_end[MEM_UB]);
 }
 
 /* By the loop's text, or because the core has come back to an earlier state. A few trips are

@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { TRIES = 5, MATMUL = 2048, ADD = 4096, TILE = 8192, SCALAR_TRIPS = 50000000 };
 
@@ -18,20 +17,13 @@ typedef struct {
     bool missed;
 } Bench;
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 static double best_of(void (*work)(void *), void *context)
 {
     double best = INFINITY;
     for (int i = 0; i < TRIES; i++) {
-        double start = now();
+        double start = wall_seconds();
         work(context);
-        best = fmin(best, now() - start);
+        best = fmin(best, wall_seconds() - start);
     }
     return best;
 }

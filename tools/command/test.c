@@ -42,13 +42,6 @@ static void on_interrupt(int signal_number)
     interrupted = signal_number;
 }
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 static void start(Runner *r, Job *job)
 {
     Pool *pool = r->pool;
@@ -64,7 +57,7 @@ static void start(Runner *r, Job *job)
     strings_append(pool, &command.argv, &r->options->forwarded);
     strings_append(pool, &command.argv, &job->c->words);
     strings_add(pool, &command.environment, format(pool, "TMPDIR=%s", r->scratch));
-    job->started = now();
+    job->started = wall_seconds();
     job->pid = process_start(pool, &command);
 }
 
@@ -113,8 +106,8 @@ static void judge(const Runner *r, Job *job, Outcome outcome)
 {
     const Case *c = job->c;
     job->report = read_report(r, job);
-    job->result =
-        (TestCase){c->group, c->name, now() - job->started, CASE_PASSED, "verdict", NULL, ""};
+    job->result = (TestCase){
+        c->group, c->name, wall_seconds() - job->started, CASE_PASSED, "verdict", NULL, ""};
     bool reported = outcome.status == STATUS_BAD_INPUT || outcome.status == STATUS_NO_VERDICT ||
                     file_exists(job->json_path);
     bool died = outcome.signal || outcome.status > STATUS_PROGRAM_FAILED || !reported;
@@ -161,7 +154,7 @@ static bool poll_job(Runner *r, Job *job)
     Outcome outcome;
     if (!job->pid)
         return false;
-    if (interrupted || now() - job->started > time_limit(r, job->c)) {
+    if (interrupted || wall_seconds() - job->started > time_limit(r, job->c)) {
         kill(-job->pid, SIGKILL);
         outcome = process_wait(job->pid);
         job->timed_out = outcome.signal == SIGKILL;
