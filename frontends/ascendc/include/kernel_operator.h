@@ -41,4 +41,8 @@
 #include "reg_api/transfers.h"
 #endif
 
+#include "adv_api/math.h"
+#include "adv_api/matmul.h"
+#include "adv_api/rows.h"
+
 #endif

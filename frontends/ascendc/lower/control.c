@@ -167,6 +167,8 @@ static void emit_indirect_call(Translator *t, LLVMValueRef call, Value result)
 static Value translate_call(Translator *t, LLVMValueRef call)
 {
     LLVMValueRef callee = ir_callee(call);
+    if (ir_is_routine(callee))
+        return translate_routine(t, call);
     if (ir_is_emit(callee))
         return translate_machine_op(t, call);
     if (ir_machine_op(call) != OP_COUNT)

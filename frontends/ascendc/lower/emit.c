@@ -29,8 +29,9 @@ void emit_step(Translator *t, Opcode op, DType type, DType from, const Operand *
     for (size_t i = 0; i < count; i++)
         copy[i] = is_scalar && ops[op].form->args[i].kind == ARG_TYPED ? uncut(t, args[i], type)
                                                                        : args[i];
-    vec_push(t->pool, t->out,
-             (Step){STEP_INSTRUCTION, op, type, from, t->loc, t->flags, (unsigned)count, copy});
+    vec_push(
+        t->pool, t->out,
+        (Step){STEP_INSTRUCTION, op, type, from, t->loc, t->flags, (unsigned)count, copy, NULL});
 }
 
 static unsigned result_width(const Translator *t, Opcode op, DType type, const Operand *args)

@@ -80,6 +80,11 @@ const char *ir_string(LLVMValueRef value)
     return memchr(text, '\0', length) ? text : NULL;
 }
 
+bool ir_is_routine(LLVMValueRef function)
+{
+    return function && starts_with(ir_name(function), "_ZN6ascsim12emit_routineI");
+}
+
 bool ir_is_emit(LLVMValueRef function)
 {
     return function && starts_with(ir_name(function), "_ZN6ascsim4emitI");
@@ -110,6 +115,8 @@ Opcode ir_machine_op(LLVMValueRef instruction)
         return OP_vf_begin;
     if (callee && strcmp(ir_name(callee), VF_END_MARKER) == 0)
         return OP_vf_end;
+    if (ir_is_routine(callee))
+        return ROUTINE_STAND_IN;
     if (!ir_is_emit(callee))
         return OP_COUNT;
     const char *mnemonic = ir_string(LLVMGetOperand(instruction, EMIT_MNEMONIC));

@@ -45,6 +45,11 @@ const char *ir_string(LLVMValueRef value);
 enum { EMIT_MNEMONIC, EMIT_TYPE, EMIT_FROM, EMIT_OPERANDS };
 bool ir_is_emit(LLVMValueRef function);
 
+/* ascsim::emit_routine, whose operands are alike. Until its instructions are written, which is the
+ * last thing that happens, it passes for one vector instruction. */
+bool ir_is_routine(LLVMValueRef function);
+#define ROUTINE_STAND_IN OP_vcopy
+
 /* What a call of ascsim::emit or of a marker emits, or a load of a built-in variable; or OP_COUNT.
  */
 Opcode ir_machine_op(LLVMValueRef instruction);

@@ -169,6 +169,22 @@ Value translate_machine_op(Translator *t, LLVMValueRef call)
     return scalar(t, constant(0));
 }
 
+Value translate_routine(Translator *t, LLVMValueRef call)
+{
+    const char *name = ir_string(LLVMGetOperand(call, EMIT_MNEMONIC));
+    const Routine *routine = name ? routine_named(name) : NULL;
+    unsigned given = LLVMGetNumArgOperands(call) - EMIT_OPERANDS;
+    if (!routine || routine->operands != given)
+        reject(t, "there is no routine %s of %u operands", name ? name : "with no name", given);
+    Operand *args = NEW_ARRAY(t->pool, Operand, given);
+    for (unsigned i = 0; i < given; i++)
+        args[i] = operand(t, call, EMIT_OPERANDS + i);
+    emit_step(t, ROUTINE_STAND_IN, type_argument(t, call, EMIT_TYPE),
+              type_argument(t, call, EMIT_FROM), args, given);
+    vec_last(t->out)->routine = routine;
+    return scalar(t, constant(0));
+}
+
 Value translate_marker(Translator *t, LLVMValueRef call)
 {
     if (t->core != CORE_AIV)

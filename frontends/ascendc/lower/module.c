@@ -197,7 +197,8 @@ Origin module_origin(const Module *module, LLVMMetadataRef scope)
     const char *ours = past_dots(module->include_directory);
     if (starts_with(path, ours)) {
         path += strlen(ours);
-        return (Origin){path, true, starts_with(path, "basic_api/")};
+        bool on_tensors = starts_with(path, "basic_api/") || starts_with(path, "adv_api/");
+        return (Origin){path, true, on_tensors};
     }
     for (size_t i = 0; i < COUNT_OF(system_folders); i++) {
         const char *folder = strstr(path, system_folders[i]);

@@ -119,7 +119,7 @@ static void pass_registers_in_place(LLVMValueRef function)
 static void prepare_function(const Module *module, LLVMValueRef function)
 {
     LLVMRemoveEnumAttributeAtIndex(function, WHOLE, ir_attribute_kind("convergent"));
-    if (ir_is_emit(function))
+    if (ir_is_emit(function) || ir_is_routine(function))
         LLVMAddAttributeAtIndex(function, WHOLE, attribute(module, "nomerge"));
     if (LLVMIsDeclaration(function))
         return;

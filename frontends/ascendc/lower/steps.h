@@ -2,7 +2,7 @@
 #ifndef ASCSIM_FRONTENDS_ASCENDC_STEPS_H
 #define ASCSIM_FRONTENDS_ASCENDC_STEPS_H
 
-#include "isa/builder.h"
+#include "frontends/lib/routines.h"
 
 typedef struct {
     enum { STEP_INSTRUCTION, STEP_LABEL, STEP_DELETED } kind;
@@ -11,7 +11,8 @@ typedef struct {
     uint32_t loc;
     unsigned flags;
     unsigned count;
-    Operand *args; /* of a label: itself */
+    Operand *args;          /* of a label: itself */
+    const Routine *routine; /* what to write in place of the instruction, if anything */
 } Step;
 
 typedef Vec(Step) Steps;

@@ -222,6 +222,8 @@ void steps_finish(Pool *pool, Steps *steps, Builder *b)
         builder_at(b, step->loc, step->flags);
         if (step->kind == STEP_LABEL)
             builder_place(b, step->args[0]);
+        else if (step->kind == STEP_INSTRUCTION && step->routine)
+            routine_write(pool, b, step->routine, step->type, step->from, step->args);
         else if (step->kind == STEP_INSTRUCTION)
             builder_emit(b, step->op, step->type, step->from, step->args, step->count);
     }

@@ -140,10 +140,11 @@ Value translate_space_cast(Translator *t, LLVMValueRef ir);
 void emit_copy(Translator *t, Pointer to, Pointer from, Operand size, bool may_overlap);
 void emit_fill(Translator *t, Pointer to, Operand byte, Operand size);
 
-/* intrinsics.c: a call of llvm.*; machine.c: a call of ascsim::emit, or of a marker */
+/* intrinsics.c: a call of llvm.*; machine.c: of ascsim::emit, a routine or a marker */
 
 Value translate_intrinsic(Translator *t, LLVMValueRef call);
 Value translate_machine_op(Translator *t, LLVMValueRef call);
+Value translate_routine(Translator *t, LLVMValueRef call);
 Value translate_marker(Translator *t, LLVMValueRef call);
 
 /* functions.c: turns the markers vf_begin and vf_end, and the code between them, into functions */

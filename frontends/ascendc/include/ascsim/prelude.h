@@ -191,6 +191,20 @@ __aicore__ ASCSIM_TRANSPARENT uint64_t op(const char *mnemonic, Operands... oper
     return emit(mnemonic, type_code<Type>, type_code<From>, to_operand(operands)...);
 }
 
+/* Never defined: the lowering knows it by name. */
+template <typename... Words>
+__aicore__ void emit_routine(const char *name, unsigned type, unsigned from, Words... operands);
+
+/* The instructions of a routine of frontends/lib/routines.h; on a cube core, none. The name is a
+ * literal. Pass a value of the element type through to_bits. */
+template <typename Type = void, typename From = Type, typename... Operands>
+__aicore__ ASCSIM_TRANSPARENT void routine(const char *name, Operands... operands)
+{
+#ifdef __DAV_VEC__
+    emit_routine(name, type_code<Type>, type_code<From>, to_operand(operands)...);
+#endif
+}
+
 /* The second argument of a launch: a size of dynamic UB, or in older code a null pointer. */
 struct LaunchOption {
     template <typename T> LaunchOption(T value) : word((uint64_t)value) {}
