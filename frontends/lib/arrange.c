@@ -98,7 +98,7 @@ static void make_blocks(Coder *c, DType type, Operand rows, Operand blocks, Rows
     Operand is_ready = code_and(c, is_packed, code_is_multiple(c, column.address, BLOCK));
     CODE_UNLESS (c, is_ready) {
         vec_move(c, type, one_row(rows), row_at(table.address), row_at(column.address),
-                 column.stride, (Scratch){blocks, MOVE_SCRATCH});
+                 column.stride, (Scratch){blocks, number(MOVE_SCRATCH)});
         vec_order(c);
     }
     EMIT(c->b, OP_vbrcb, bits_type(type), blocks,
@@ -111,10 +111,11 @@ static void make_blocks(Coder *c, DType type, Operand rows, Operand blocks, Rows
 void vec_apply_spread(Coder *c, VecOp op, Grid grid, const Rows *operands, unsigned column,
                       DType type, Scratch scratch)
 {
-    Scratch table = {scratch_take(c, &scratch, MOVE_SCRATCH), MOVE_SCRATCH};
+    Scratch table = {scratch_take(c, &scratch, number(MOVE_SCRATCH)), number(MOVE_SCRATCH)};
     int64_t size = dtype_size(type);
-    int64_t most = MIN(scratch.bytes / BLOCK, table.bytes / MAX(size, 2));
-    Operand step = number(most - most % (BLOCK / size));
+    Operand most =
+        code_min(c, code_div(c, scratch.bytes, number(BLOCK)), number(MOVE_SCRATCH / MAX(size, 2)));
+    Operand step = code_round_down(c, most, BLOCK / size);
     CODE_FOR (c, row, number(0), grid.rows, step) {
         Grid part = {code_share(c, row.index, grid.rows, step), grid.columns};
         Rows moved[3] = {0};
@@ -209,7 +210,7 @@ void vec_pack(Coder *c, DType type, Operand count, Operand dst, Operand src, uns
  * that block are spread. */
 static void add_weighted(Coder *c, const Bilinear *how, Operand repeat, Rows sum, Scratch scratch)
 {
-    Rows term = row_at(scratch_take(c, &scratch, REPEAT_SIZE));
+    Rows term = row_at(scratch_take(c, &scratch, number(REPEAT_SIZE)));
     Operand weight = code_mul(c, repeat, number(how->weighs_blocks ? SPREAD_GROUP : 1));
     Operand within = code_rem(c, weight, number(BLOCK / 2));
     Rows weights = {code_step(c, scratch.address, within, number(BLOCK)), number(0),
@@ -226,7 +227,7 @@ static void add_weighted(Coder *c, const Bilinear *how, Operand repeat, Rows sum
 
 void vec_bilinear(Coder *c, const Bilinear *how, Scratch scratch)
 {
-    Rows sum = row_at(scratch_take(c, &scratch, REPEAT_SIZE));
+    Rows sum = row_at(scratch_take(c, &scratch, number(REPEAT_SIZE)));
     vec_mask_range(c, number(0), how->lanes);
     CODE_FOR (c, v, number(0), how->v_repeat, number(1)) {
         vec_order(c);

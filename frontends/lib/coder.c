@@ -121,6 +121,11 @@ Operand code_round_up(Coder *c, Operand x, int64_t unit)
     return code_mul(c, code_ceil_div(c, x, unit), number(unit));
 }
 
+Operand code_round_down(Coder *c, Operand x, int64_t unit)
+{
+    return code_mul(c, code_div(c, x, number(unit)), number(unit));
+}
+
 Operand code_step(Coder *c, Operand base, Operand count, Operand stride)
 {
     return code_add(c, base, code_mul(c, count, stride));

@@ -65,6 +65,7 @@ Operand code_binary(Coder *c, Opcode op, Operand x, Operand y);
 Operand code_select(Coder *c, Operand condition, Operand x, Operand y);
 Operand code_ceil_div(Coder *c, Operand x, int64_t unit);
 Operand code_round_up(Coder *c, Operand x, int64_t unit);
+Operand code_round_down(Coder *c, Operand x, int64_t unit);
 Operand code_step(Coder *c, Operand base, Operand count,
                   Operand stride); /* base + count * stride */
 

@@ -291,17 +291,18 @@ void vec_function(Coder *c, Function function, DType type, Rounding rounding, Gr
 {
     const Recipe *r = &recipes[function];
     int64_t size = dtype_size(r->type);
-    int64_t room = (scratch.bytes - r->rest) / (r->slots * size * r->grain) * r->grain;
-    Operand widest = code_max(c, code_min(c, grid.columns, number(room)), number(1));
+    Operand spare = code_sub(c, scratch.bytes, number(r->rest));
+    Operand room = code_round_down(c, code_div(c, spare, number(r->slots * size)), r->grain);
+    Operand widest = code_max(c, code_min(c, grid.columns, room), number(1));
     Operand pitch = code_round_up(c, widest, BLOCK / size);
-    Operand height = is_known_as(grid.rows, 1) ? grid.rows : code_div(c, number(room), pitch);
+    Operand height = is_known_as(grid.rows, 1) ? grid.rows : code_div(c, room, pitch);
     Formula f = {.c = c, r->type, rounding};
     for (int64_t i = 0; i < r->slots; i++)
-        f.slots[i] =
-            (Rows){scratch_take(c, &scratch, room * size), code_bytes(c, pitch, r->type), false};
+        f.slots[i] = (Rows){scratch_take(c, &scratch, code_bytes(c, room, r->type)),
+                            code_bytes(c, pitch, r->type), false};
     f.rest = scratch;
     CODE_FOR (c, row, number(0), grid.rows, height)
-        CODE_FOR (c, column, number(0), grid.columns, number(room)) {
+        CODE_FOR (c, column, number(0), grid.columns, room) {
             Rows moved[3] = {0};
             for (int64_t i = 0; i <= r->sources; i++)
                 moved[i] = rows_from(c, operands[i], row.index, code_bytes(c, column.index, type));
@@ -309,7 +310,7 @@ void vec_function(Coder *c, Function function, DType type, Rounding rounding, Gr
                 vec_order(c);
             apply_to_piece(&f, r, type,
                            (Grid){code_share(c, row.index, grid.rows, height),
-                                  code_share(c, column.index, grid.columns, number(room))},
+                                  code_share(c, column.index, grid.columns, room)},
                            moved);
         }
 }

@@ -143,7 +143,7 @@ static void reduce_repeats(Coder *c, Folding f, Rows dst)
 static void reduce_turned(Coder *c, Folding f, Rows dst, Scratch scratch)
 {
     DType type = f.how.type;
-    Scratch table = {scratch_take(c, &scratch, MOVE_SCRATCH), MOVE_SCRATCH};
+    Scratch table = {scratch_take(c, &scratch, number(MOVE_SCRATCH)), number(MOVE_SCRATCH)};
     Operand size = number(dtype_size(type)), width = number(folded_width(f.how));
     Rows turned = {scratch.address, code_round_up(c, code_bytes(c, f.grid.rows, type), BLOCK),
                    false};

@@ -18,8 +18,7 @@ typedef struct {
 
 /* Aligned memory in UB, whose content matters neither before nor after. */
 typedef struct {
-    Operand address;
-    int64_t bytes;
+    Operand address, bytes;
 } Scratch;
 
 /* As EMIT, for an instruction with two types. */
@@ -53,11 +52,22 @@ static inline Rows rows_from(Coder *c, Rows rows, Operand row, Operand bytes)
 }
 
 /* Removes whole blocks from the front of the scratch memory, and returns their address. */
-static inline Operand scratch_take(Coder *c, Scratch *scratch, int64_t bytes)
+static inline Operand scratch_take(Coder *c, Scratch *scratch, Operand bytes)
 {
     Operand address = scratch->address;
-    *scratch = (Scratch){code_add(c, address, number(bytes)), scratch->bytes - bytes};
+    *scratch = (Scratch){code_add(c, address, bytes), code_sub(c, scratch->bytes, bytes)};
     return address;
+}
+
+/* Whether there are so many bytes; if not, that is an error finding. */
+static inline Operand scratch_suffices(Coder *c, Scratch scratch, Operand bytes)
+{
+    Operand suffices = code_le(c, bytes, scratch.bytes);
+    CODE_UNLESS (c, suffices)
+        code_report(c, "illegal_operand",
+                    "the call needs a temporary buffer of at least {} bytes, and has {}", bytes,
+                    scratch.bytes);
+    return suffices;
 }
 
 static inline Operand code_is_multiple(Coder *c, Operand value, int64_t power_of_two)

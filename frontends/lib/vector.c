@@ -298,7 +298,7 @@ static void compare_padded(Coder *c, VecOp op, Operand columns, Rows *operands, 
              number(0));
     vec_order(c);
     for (unsigned i = 1; i < vec_operands(op); i++) {
-        Rows padded = row_at(scratch_take(c, &scratch, compare_scratch(op.type) / 2));
+        Rows padded = row_at(scratch_take(c, &scratch, number(compare_scratch(op.type) / 2)));
         vec_copy(c, op.type, one_row(columns), padded, operands[i]);
         operands[i] = padded;
     }

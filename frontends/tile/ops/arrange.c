@@ -245,7 +245,8 @@ static void lower_reduce(Lowering *l, const Stmt *call)
     Rows rows = lower_rows(l, from, src.strides[0]);
     Scratch scratch = lower_scratch(l, call);
     if (!has_plain_rows(&src, how.type)) {
-        Scratch table = {scratch_take(l->c, &scratch, staging_bytes(&src, how.type)), MOVE_SCRATCH};
+        Scratch table = {scratch_take(l->c, &scratch, number(staging_bytes(&src, how.type))),
+                         number(MOVE_SCRATCH)};
         Rows staged = {code_add(l->c, table.address, number(MOVE_SCRATCH)),
                        code_round_up(l->c, code_bytes(l->c, grid.columns, how.type), BLOCK_BYTES),
                        false};

@@ -64,7 +64,8 @@ Rows source_rows(const Slab *s, size_t i, const Expr *arg, Scratch *scratch)
         return s->rows[i];
     Coder *c = s->l->c;
     DType type = type_of(s->call);
-    return vec_constant(c, type, scratch_take(c, scratch, BLOCK_BYTES), lower_as(s->l, arg, type));
+    return vec_constant(c, type, scratch_take(c, scratch, number(BLOCK_BYTES)),
+                        lower_as(s->l, arg, type));
 }
 
 /* The instruction that has the call's value as its scalar; OP_COUNT if there is none. */

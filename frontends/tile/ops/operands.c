@@ -63,7 +63,7 @@ Scratch lower_scratch(Lowering *l, const Stmt *call)
     if (bytes < need)
         tile_error(l->k, l->loc, "%s needs %" PRId64 " bytes of scratch memory here, not %" PRId64,
                    call->op->name, need, bytes);
-    return (Scratch){tmp ? lower_contiguous(l, call, "tmp") : number(0), bytes};
+    return (Scratch){tmp ? lower_contiguous(l, call, "tmp") : number(0), number(bytes)};
 }
 
 void need_type(const TileKernel *k, const Stmt *call, DType type, const char *types)

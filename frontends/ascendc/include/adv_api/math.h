@@ -2,4 +2,6 @@
 #ifndef ASCSIM_ADV_API_MATH_H
 #define ASCSIM_ADV_API_MATH_H
 
+#include "scratch.h"
+
 #endif
