@@ -11,11 +11,14 @@ LLVM_MAJOR := $(if $(LLVM_CONFIG),$(firstword $(subst ., ,$(shell $(LLVM_CONFIG)
 
 ifneq ($(and $(wildcard $(LLVM_INCLUDE)/llvm-c/Core.h),$(filter 19 2%,$(LLVM_MAJOR))),)
 
-all: $(BUILD)/include $(BUILD)/libexec/ascsim-lower $(BUILD)/lib/libascsim_host.so
+all: $(BUILD)/include $(BUILD)/aliases $(BUILD)/libexec/ascsim-lower $(BUILD)/lib/libascsim_host.so
 
 $(BUILD)/include:
 	@mkdir -p $(@D)
 	ln -sfn "$(CURDIR)/frontends/ascendc/include" $@
+
+$(BUILD)/aliases: frontends/ascendc/aliases.txt tools/scripts/aliases
+	tools/scripts/aliases $< $@
 
 $(BUILD)/obj/frontends/ascendc/toolchain.o: ALL_CFLAGS += -DLLVM_MAJOR=$(LLVM_MAJOR) \
 	-DLLVM_BINDIR='"$(shell $(LLVM_CONFIG) --bindir)"'

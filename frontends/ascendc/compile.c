@@ -71,6 +71,7 @@ static void add_shared_options(const Compiler *c, Source *source)
         strings_add(pool, options, "-x", "c++");
     vec_each (directory, &c->job->include_dirs)
         strings_add(pool, options, "-I", *directory);
+    strings_add(pool, options, "-idirafter", format(pool, "%s/aliases", c->job->home));
     vec_each (define, &source->survey.defines)
         strings_add(pool, options, "-D", *define);
 }

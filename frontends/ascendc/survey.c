@@ -90,6 +90,13 @@ static bool add_file(Surveyor *s, const char *path)
     return true;
 }
 
+/* Of our own headers; the others are plain C++. */
+static bool is_for_kernels(const char *name)
+{
+    return word_index("kernel_operator.h ascsim basic_api adv_api reg_api c_api utils", name,
+                      strcspn(name, "/")) >= 0;
+}
+
 static void follow_include(Surveyor *s, const char *includer, const Token *target)
 {
     Pool *pool = s->pool;
@@ -104,12 +111,13 @@ static void follow_include(Surveyor *s, const char *includer, const Token *targe
     if (is_quoted && add_file(s, path_join(pool, path_dirname(pool, includer), name)))
         return;
     if (file_exists(format(pool, "%s/include/%s", s->job->home, name))) {
-        s->result.is_ascendc |= !starts_with(name, "acl/");
+        s->result.is_ascendc |= is_for_kernels(name);
         return;
     }
     vec_each (directory, &s->job->include_dirs)
         if (add_file(s, path_join(pool, *directory, name)))
             return;
+    add_file(s, format(pool, "%s/aliases/%s", s->job->home, name));
 }
 
 static bool opens_directive(const Token *token, const char *name)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HOST_ALIGNMENT = 64, SYNC_AREA_SIZE = 4096 };
+enum { HOST_ALIGNMENT = 64 };
 
 aclError aclrtMalloc(void **address, size_t size, aclrtMemMallocPolicy policy)
 {

@@ -8,6 +8,8 @@
 #include "frontends/ascendc/include/acl/acl.h"
 #include "tools/session.h"
 
+enum { SYNC_AREA_SIZE = 4096 };
+
 typedef enum {
     OBJECT_CONTEXT,
     OBJECT_STREAM,
