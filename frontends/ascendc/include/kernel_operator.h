@@ -17,6 +17,7 @@
 #include "basic_api/elementwise.h"
 #include "basic_api/fixpipe.h"
 #include "basic_api/flags.h"
+#include "basic_api/gather.h"
 #include "basic_api/initialize.h"
 #include "basic_api/mask.h"
 #include "basic_api/mutex.h"
@@ -27,10 +28,14 @@
 #include "basic_api/reduce.h"
 #include "basic_api/scalar.h"
 #include "basic_api/select.h"
+#include "basic_api/sort.h"
 #include "basic_api/std.h"
 #include "basic_api/system.h"
 #include "basic_api/tensor.h"
+#include "basic_api/transpose.h"
 #include "basic_api/types.h"
+#include "basic_api/utilities.h"
+#include "basic_api/workspace.h"
 
 #if ASCSIM_950
 #include "basic_api/copy_950.h"

@@ -18,6 +18,12 @@ constexpr uint16_t GetffstMsg(uint16_t mode, uint16_t id)
     return (id & 0xf) << 8 | (mode & 0x3) << 4 | 1;
 }
 
+__aicore__ inline void SetSyncBaseAddr(uint64_t address)
+{
+    if constexpr (!ascsim::on_950)
+        set_ffts_base_addr(address);
+}
+
 /* Mode 4 is the 950's. There a core skips the calls that name a pipe which it lacks. */
 template <uint8_t Mode, pipe_t Pipe> __aicore__ inline void CrossCoreSetFlag(uint16_t id)
 {

@@ -6,7 +6,6 @@
 
 namespace AscendC {
 
-constexpr uint64_t FULL_MASK = UINT64_MAX;
 constexpr uint64_t MASK_PLACEHOLDER = 0;
 constexpr uint64_t MASK_PLACEHOLDER_LIST[2] = {0, 0};
 

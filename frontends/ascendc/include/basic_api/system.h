@@ -211,6 +211,28 @@ __aicore__ inline void DataCacheCleanAndInvalid(const GlobalTensor<T> &tensor)
     dcci(tensor.GetPhyAddr(), uint64_t(Extent), uint64_t(Kind));
 }
 
+template <typename T, CacheLine Extent, DcciDst Kind>
+__aicore__ inline void DataCacheCleanAndInvalid(const LocalTensor<T> &)
+{
+    /* Scalar accesses to UB are not cached, so only the whole cache has anything to give up. */
+    if constexpr (Extent == CacheLine::ENTIRE_DATA_CACHE)
+        dcci(nullptr, uint64_t(Extent), uint64_t(Kind));
+}
+
+/* Preloads are hints. The simulated cores fetch code for free, and data when it is read. */
+
+template <typename T> __aicore__ inline void DataCachePreload(const GlobalTensor<uint64_t> &, T)
+{
+    ASCSIM_TAKES(the offset of DataCachePreload, T, int16_t, int64_t);
+}
+
+__aicore__ inline void ICachePreLoad(int64_t) {}
+
+__aicore__ inline int64_t GetICachePreloadStatus()
+{
+    return 0; /* idle */
+}
+
 template <typename T> __aicore__ inline T ReadGmByPassDCache(__gm__ T *address)
 {
     static_assert(std::is_integral_v<T>, "ReadGmByPassDCache takes only integers");

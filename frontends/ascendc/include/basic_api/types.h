@@ -1,10 +1,12 @@
-/* types.h - the nouns of Ascend C: kinds of core, positions, memories, element types and sizes. */
+/* types.h - the nouns of Ascend C: kinds of core, positions, memories and element types. */
 #ifndef ASCSIM_BASIC_API_TYPES_H
 #define ASCSIM_BASIC_API_TYPES_H
 
+#include "constants.h"
 #include "std.h"
 
 #define GM_ADDR __gm__ uint8_t *
+#define UB_ADDR __ubuf__ uint8_t *
 
 #if ASCSIM_950
 using fp8_e4m3fn_t = float8_e4m3_t;
@@ -38,28 +40,6 @@ constexpr int32_t g_coreType = ascsim::on_cube     ? AscendC::AIC
 namespace AscendC {
 
 /* Sizes */
-
-constexpr uint16_t ONE_BLK_SIZE = 32;
-constexpr int32_t ONE_BYTE_BIT_SIZE = 8, DEFAULT_C0_SIZE = 32, BLOCK_CUBE = 16;
-constexpr int32_t CUBE_MAX_SIZE = 256, BYTE_PER_FRACTAL = 512;
-constexpr int32_t ONE_REPEAT_BYTE_SIZE = 256, DEFAULT_BLOCK_SIZE = 256, MAX_REPEAT_TIMES = 255;
-constexpr int32_t DEFAULT_BLK_NUM = 8, DEFAULT_BLK_STRIDE = 1, DEFAULT_REDUCE_DST_REP_STRIDE = 1;
-constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8, HALF_DEFAULT_REPEAT_STRIDE = 4;
-constexpr uint8_t ONE_FOURTH_DEFAULT_REPEAT_STRIDE = 2;
-constexpr uint8_t DEFAULT_DATA_COPY_NBURST = 1, DEFAULT_DATA_COPY_STRIDE = 0;
-constexpr uint8_t B8_BYTE_SIZE = 1, B16_BYTE_SIZE = 2, B32_BYTE_SIZE = 4, B64_BYTE_SIZE = 8;
-constexpr uint8_t B16_DATA_NUM_PER_BLOCK = 16, B32_DATA_NUM_PER_BLOCK = 8;
-constexpr int32_t B16_DATA_NUM_PER_REPEAT = 128, B32_DATA_NUM_PER_REPEAT = 64;
-constexpr uint32_t ONE_BLK_HALF_NUM = 16, ONE_BLK_FLOAT_NUM = 8;
-constexpr uint32_t ONE_REPEAT_HALF_SIZE = 128, ONE_REPEAT_FLOAT_SIZE = 64;
-constexpr int32_t K_MAX_DIM = 8;
-
-constexpr uint32_t TOTAL_UB_SIZE = (ASCSIM_950 ? 248 : 192) * 1024, TMP_UB_SIZE = 8 * 1024;
-constexpr uint32_t TMP_UB_OFFSET = (ASCSIM_950 ? 248 : 184) * 1024;
-constexpr int32_t TOTAL_VEC_LOCAL_SIZE = TMP_UB_OFFSET;
-constexpr uint32_t TOTAL_L1_SIZE = 512 * 1024 - 128; /* the rest is the Matmul library's */
-constexpr uint32_t TOTAL_L0A_SIZE = 64 * 1024, TOTAL_L0B_SIZE = 64 * 1024;
-constexpr uint32_t TOTAL_L0C_SIZE = (ASCSIM_950 ? 256 : 128) * 1024;
 
 constexpr int16_t GetDataBlockSizeInBytes()
 {
@@ -219,6 +199,9 @@ template <typename T> constexpr uint64_t elements_in(uint64_t bytes)
 
 template <typename T> inline constexpr uint32_t per_block = elements_in<T>(ONE_BLK_SIZE);
 template <typename T> inline constexpr uint32_t per_repeat = elements_in<T>(ONE_REPEAT_BYTE_SIZE);
+
+/* The type suffix of an instruction that only moves elements. */
+template <typename T> using moved_as = bits<8 * sizeof(PrimT<T>)>;
 
 constexpr uint64_t whole_blocks(uint64_t bytes)
 {
