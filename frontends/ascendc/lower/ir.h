@@ -60,6 +60,9 @@ Opcode ir_builtin_variable(LLVMValueRef value);
 /* The function that stands for KERNEL_TASK_TYPE_DEFAULT, and the annotation of __vector__. */
 #define KIND_MARKER "ascsim.kind"
 
+/* The annotation of __kfc_workspace__, and the variable that holds the system workspace. */
+#define WORKSPACE_ANNOTATION "ascsim.workspace"
+
 /* The annotation of __simd_vf__, and the functions whose calls enclose a vector function. */
 #define VF_ANNOTATION "ascsim.vf"
 #define VF_BEGIN_MARKER "ascsim.vf_begin"

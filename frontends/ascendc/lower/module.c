@@ -122,6 +122,27 @@ static void enclose_vector_functions(const Module *module, LLVMValueRef annotati
     }
 }
 
+/* A parameter marked __kfc_workspace__ becomes the system workspace, if anything asks for that. */
+static void store_workspace(const Module *module, LLVMValueRef function)
+{
+    LLVMValueRef variable = LLVMGetNamedGlobal(module->ir, WORKSPACE_ANNOTATION);
+    each_instruction (note, LLVMGetEntryBasicBlock(function)) {
+        LLVMValueRef callee = ir_callee(note);
+        if (!variable || !callee || !starts_with(ir_name(callee), "llvm.var.annotation"))
+            continue;
+        const char *text = ir_string(LLVMGetOperand(note, TEXT));
+        if (!text || strcmp(text, WORKSPACE_ANNOTATION) != 0)
+            continue;
+        LLVMBuilderRef builder = LLVMCreateBuilderInContext(module->context);
+        LLVMPositionBuilderBefore(builder, note);
+        LLVMBuildStore(builder,
+                       LLVMBuildLoad2(builder, LLVMGlobalGetValueType(variable),
+                                      LLVMGetOperand(note, TARGET), ""),
+                       variable);
+        LLVMDisposeBuilder(builder);
+    }
+}
+
 /* The vendor's runtime makes one mixed kernel of NAME_mix_aic and NAME_mix_aiv. */
 static void rename_half(const Module *module, Entry *entry, CoreKind core)
 {
@@ -151,6 +172,7 @@ static void find_entries(Module *module, CoreKind core)
         rename_half(module, &entry, core);
         entry.kind = annotated_kind(module, annotations, &entry);
         signature_read(module, &entry);
+        store_workspace(module, function);
         vec_push(module->pool, &module->entries, entry);
     }
     if (annotations)
