@@ -1,5 +1,5 @@
 /* intrinsics.h - what the vendor's compiler knows without any #include: its enumerations, and the
- * CCE intrinsics in their unpacked spellings. This file has those of the scalar unit.
+ * CCE intrinsics. This file has those of the scalar unit.
  *
  * Nothing under ascsim/ counts as the tensor API, so automatic sync leaves these calls alone. */
 #ifndef ASCSIM_INTRINSICS_H
@@ -27,7 +27,6 @@ enum QuantMode_t {
     VREQ8,
     QF322B8_PRE,
     VQF322B8_PRE,
-#if ASCSIM_950
     QF322FP8_PRE,
     VQF322FP8_PRE,
     QF322HIF8_PRE,
@@ -42,15 +41,58 @@ enum QuantMode_t {
     VQF322BF16_PRE,
     QF322F32_PRE,
     VQF322F32_PRE,
-#endif
+    SHIFTS322S16,
+    VSHIFTS322S16,
 };
 enum Order_t { VALUE_INDEX, INDEX_VALUE, ONLY_VALUE, ONLY_INDEX };
 enum addr_cal_mode_t { inc, dec };
-enum pad_t : int { PAD_NONE };
+enum pad_t : int {
+    PAD_NONE,
+    PAD_MODE1,
+    PAD_MODE2,
+    PAD_MODE3,
+    PAD_MODE4,
+    PAD_MODE5,
+    PAD_MODE6,
+    PAD_MODE7,
+    PAD_MODE8,
+};
+enum vpart_t { L128, H128 };
+enum mem_t : int;
+enum atomic_type_t {
+    ATOMIC_NONE,
+    ATOMIC_F32,
+    ATOMIC_F16,
+    ATOMIC_S16,
+    ATOMIC_S32,
+    ATOMIC_S8,
+    ATOMIC_BF16
+};
+enum atomic_op_t { ATOMIC_SUM };
 enum ub_addr8_t { VA0, VA1, VA2, VA3, VA4, VA5, VA6, VA7 };
 enum mem_dsb_t { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
 enum cache_line_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum dcci_dst_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+
+typedef half float16_t;
+typedef float float32_t;
+
+/* Where the vendor's compiler declares them. */
+namespace __cce_scalar {
+using ::addr_cal_mode_t;
+using ::QuantMode_t;
+} // namespace __cce_scalar
+
+/* Marks on the functions of tile libraries. They matter only to a compiler that places the tiles
+ * itself; otherwise a tile's data is a pointer already. */
+#define __tf__
+#define __in__
+#define __out__
+#define __cce_get_tile_ptr
+
+/* Those libraries call templates before declaring them, of which the vendor's compiler is silent.
+ */
+#pragma clang diagnostic ignored "-Wc++20-extensions"
 
 namespace ascsim {
 
@@ -96,6 +138,12 @@ inline constexpr bool is_any = (__is_same(T, Allowed) || ...);
 /* For instructions that only move elements. */
 template <typename T> using bits_of = bits<8 * sizeof(T)>;
 
+/* One operand out of a packed word. */
+constexpr uint64_t bit_field(uint64_t word, unsigned low, unsigned count)
+{
+    return word >> low & ((uint64_t(1) << count) - 1);
+}
+
 } // namespace ascsim
 
 /* The body of an intrinsic that only cube cores, or only vector cores, have. */
@@ -111,6 +159,14 @@ template <typename T> using bits_of = bits<8 * sizeof(T)>;
 #else
 #define ASCSIM_A2_ONLY __aicore__ inline
 #endif
+
+/* An intrinsic that ascsim lacks: a core that reaches it ends the launch with no verdict. */
+#define ASCSIM_LACKING(name)                                                     \
+    template <typename... Operands> __aicore__ inline uint64_t name(Operands...) \
+    {                                                                            \
+        ascsim::op("unsupported", #name);                                        \
+        return 0;                                                                \
+    }
 
 /* Synchronisation */
 
@@ -144,8 +200,8 @@ __aicore__ inline void wait_flag_dev(int64_t id)
     ascsim::op("wait_flag_dev", id);
 }
 
-/* The simulator's counters need no memory. */
-__aicore__ inline void set_ffts_base_addr(uint64_t) {}
+ASCSIM_LACKING(hset_flag)
+ASCSIM_LACKING(hwait_flag)
 
 __aicore__ inline void trap()
 {
@@ -168,6 +224,15 @@ template <typename T> __aicore__ inline T ld_dev(__gm__ T *address, int16_t offs
 template <typename T> __aicore__ inline void st_dev(T value, __gm__ T *address, int16_t offset)
 {
     ascsim::op<T>("st_dev", value, address, offset);
+}
+
+/* Prefetching changes no value, and the timing model has no use for it. */
+__aicore__ inline void dc_preload(const __gm__ void *, int64_t) {}
+__aicore__ inline void preload(const void *, int64_t = 1) {}
+
+__aicore__ inline int64_t get_icache_prl_st()
+{
+    return 0;
 }
 
 /* Registers */
@@ -199,7 +264,6 @@ ASCSIM_SETTER(set_ctrl)
 ASCSIM_SETTER(set_mov_pad_val)
 ASCSIM_SETTER(set_nd_para)
 ASCSIM_SETTER(set_quant_pre)
-ASCSIM_SETTER(set_fpc)
 ASCSIM_SETTER(set_fmatrix)
 ASCSIM_SETTER(set_fmatrix_b)
 ASCSIM_SETTER(set_padding)
@@ -219,6 +283,47 @@ ASCSIM_SETTER(set_loop1_stride_outtol1)
 ASCSIM_SETTER(set_loop2_stride_outtol1)
 #endif
 #undef ASCSIM_SETTER
+
+namespace ascsim {
+
+/* Registers that a kernel can read back, though no instruction of ours does. */
+inline __BLOCK_LOCAL__ uint64_t ffts_base, fpc;
+
+} // namespace ascsim
+
+/* The simulator's cross-core counters need no memory. */
+__aicore__ inline void set_ffts_base_addr(uint64_t address)
+{
+    ascsim::ffts_base = address;
+}
+
+__aicore__ inline int64_t get_ffts_base_addr()
+{
+    return ascsim::ffts_base;
+}
+
+__aicore__ inline void set_fpc(uint64_t value)
+{
+    ascsim::op("set_fpc", ascsim::fpc = value);
+}
+
+__aicore__ inline int64_t get_fpc()
+{
+    return ascsim::fpc;
+}
+
+ASCSIM_LACKING(get_arch_ver)
+ASCSIM_LACKING(get_overflow_status)
+ASCSIM_LACKING(get_pc)
+ASCSIM_LACKING(get_smmu_tag_ver)
+ASCSIM_LACKING(get_st_atomic_cfg)
+ASCSIM_LACKING(get_stack_phy_base)
+ASCSIM_LACKING(get_status)
+ASCSIM_LACKING(get_sys_va_base)
+ASCSIM_LACKING(set_l1_3d_size)
+ASCSIM_LACKING(set_lrelu_alpha)
+ASCSIM_LACKING(set_st_atomic_cfg)
+ASCSIM_LACKING(st_atomic)
 
 #define ASCSIM_SWITCH(name, mnemonic, Type) \
     __aicore__ inline void name()           \
@@ -257,9 +362,11 @@ template <typename T> __aicore__ inline void set_deqscale(T scale)
 
 /* Bits */
 
-__aicore__ inline uint64_t get_imm(uint64_t value)
+/* A word from its pieces of 16 bits, lowest first. */
+__aicore__ inline uint64_t get_imm(uint64_t low, uint64_t second = 0, uint64_t third = 0,
+                                   uint64_t high = 0)
 {
-    return value;
+    return low | second << 16 | third << 32 | high << 48;
 }
 
 __aicore__ inline uint64_t sbitset1(uint64_t word, int64_t bit)
@@ -358,9 +465,12 @@ using namespace ascsim::builtins;
 #if ASCSIM_950
 #include "intrinsics_950.h"
 #include "intrinsics_registers.h"
+#else
+#include "intrinsics_packed.h"
 #endif
 
 #undef ASCSIM_A2_ONLY
+#undef ASCSIM_LACKING
 #undef ASCSIM_ONLY_ON
 
 #endif

@@ -15,6 +15,14 @@
     __aicore__ inline void name##_bf16(To void *dst, int64_t shape, bfloat16_t value)             \
     {                                                                                             \
         name(dst, shape, value);                                                                  \
+    }                                                                                             \
+    __aicore__ inline void name##_h(To void *dst, int64_t shape, half value)                      \
+    {                                                                                             \
+        name(dst, shape, value);                                                                  \
+    }                                                                                             \
+    __aicore__ inline void name##_ui(To void *dst, int64_t shape, uint32_t value)                 \
+    {                                                                                             \
+        name(dst, shape, value);                                                                  \
     }
 ASCSIM_FILL(create_cbuf_matrix, __cbuf__)
 ASCSIM_FILL(create_ca_matrix, __ca__)
@@ -53,6 +61,14 @@ __aicore__ inline void copy_cbuf_to_fbuf(__fbuf__ void *dst, const __cbuf__ void
         ASCSIM_ONLY_ON(cube, name,                                                                 \
                        ascsim::op<ascsim::bits_of<T>>(#name, dst, src, start, repeat, src_stride,  \
                                                       dst_gap, sid, transpose, mode));             \
+    }                                                                                              \
+    template <typename = void>                                                                     \
+    __aicore__ inline void name##_s4(To void *dst, const __cbuf__ void *src, uint16_t start,       \
+                                     uint8_t repeat, uint16_t src_stride, uint16_t dst_gap,        \
+                                     uint8_t sid, bool transpose, addr_cal_mode_t mode)            \
+    {                                                                                              \
+        name((To int8_t *)dst, (const __cbuf__ int8_t *)src, start, repeat, src_stride, dst_gap,   \
+             sid, transpose, mode);                                                                \
     }                                                                                              \
     template <typename T>                                                                          \
     __aicore__ inline void name##_transpose(To T *dst, const __cbuf__ T *src, uint16_t start,      \
@@ -93,7 +109,7 @@ __aicore__ inline void mad(__cc__ Sum *c, const __ca__ T *a, const __cb__ T *b, 
     template <typename T, typename Sum>                                                       \
     __aicore__ inline void name(To T *dst, const __cc__ Sum *src, uint8_t sid, uint16_t n,    \
                                 uint16_t m, uint32_t dst_stride, uint16_t src_stride,         \
-                                uint8_t unit_flag, QuantMode_t quant, uint8_t relu,           \
+                                uint8_t unit_flag, uint64_t quant, uint8_t relu,              \
                                 bool channel_split, bool nz2nd)                               \
     {                                                                                         \
         ASCSIM_ONLY_ON(cube, name,                                                            \
@@ -124,6 +140,11 @@ __aicore__ inline void load_cbuf_to_cb_transpose_s4(__cb__ void *dst, const __cb
                    ascsim::op<ascsim::s4>("load_cbuf_to_cb_transpose_s4", dst, src, start, repeat,
                                           src_stride, dst_gap, decrement, dst_fractal_gap));
 }
+
+ASCSIM_LACKING(copy_matrix_cbuf_to_cc)
+ASCSIM_LACKING(copy_matrix_cc_to_cbuf_b4)
+ASCSIM_LACKING(load_cbuf_to_cb_sp)
+ASCSIM_LACKING(mad_sp)
 
 /* The ninth bit of each side of the filter is an operand of its own. */
 #define ASCSIM_LOAD_IMAGE(name, mnemonic, To, Type)                                               \

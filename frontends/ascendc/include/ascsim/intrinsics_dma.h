@@ -72,10 +72,20 @@ ASCSIM_ND2NZ(b32s, 32)
         ASCSIM_ONLY_ON(cube, name,                                                                \
                        ascsim::op<ascsim::bits_of<T>>(#name, dst, src, start, repeat, src_stride, \
                                                       dst_gap, sid, false, mode));                \
+    }                                                                                             \
+    template <typename = void>                                                                    \
+    ASCSIM_A2_ONLY void name##_s4(To void *dst, const __gm__ void *src, uint16_t start,           \
+                                  uint8_t repeat, uint16_t src_stride, uint16_t dst_gap,          \
+                                  uint8_t sid, addr_cal_mode_t mode)                              \
+    {                                                                                             \
+        name((To int8_t *)dst, (const __gm__ int8_t *)src, start, repeat, src_stride, dst_gap,    \
+             sid, mode);                                                                          \
     }
 ASCSIM_LOAD_FROM_GM(load_gm_to_ca, __ca__)
 ASCSIM_LOAD_FROM_GM(load_gm_to_cb, __cb__)
 ASCSIM_LOAD_FROM_GM(load_gm_to_cbuf, __cbuf__)
 #undef ASCSIM_LOAD_FROM_GM
+
+ASCSIM_LACKING(load_image_to_cbuf)
 
 #endif

@@ -23,6 +23,12 @@ template <typename T> using scalar = typename Identity<T>::type;
 #define ASCSIM_REDUCE_PARAMS uint8_t repeat, uint16_t dst_rep, uint16_t src_blk, uint16_t src_rep
 #define ASCSIM_REDUCE_ARGS repeat, dst_rep, src_blk, src_rep
 
+/* Older chips can count strides in other ways, and their intrinsics kept the operands. */
+#define ASCSIM_STRIDE_MODES bool repeat_stride_mode = false, bool stride_size_mode = false
+#define ASCSIM_PLAIN_STRIDES(name)              \
+    if (repeat_stride_mode || stride_size_mode) \
+    ascsim::op("unsupported", #name " with a stride mode")
+
 #define ASCSIM_ISSUE(name, To, From, ...) \
     ASCSIM_ONLY_ON(vector, name, ascsim::op<To, From>(#name, __VA_ARGS__))
 
@@ -34,8 +40,9 @@ template <typename T> using scalar = typename Identity<T>::type;
 #define ASCSIM_BINARY(name)                                                                   \
     template <typename T, typename U>                                                         \
     ASCSIM_A2_ONLY void name(__ubuf__ T *dst, const __ubuf__ U *src0, const __ubuf__ U *src1, \
-                             ASCSIM_BINARY_PARAMS)                                            \
+                             ASCSIM_BINARY_PARAMS, ASCSIM_STRIDE_MODES)                       \
     {                                                                                         \
+        ASCSIM_PLAIN_STRIDES(name);                                                           \
         ASCSIM_ISSUE(name, T, U, dst, src0, src1, ASCSIM_BINARY_ARGS);                        \
     }
 ASCSIM_BINARY(vadd)
@@ -55,8 +62,10 @@ ASCSIM_BINARY(vmaddrelu)
 
 #define ASCSIM_UNARY(name, Type)                                                          \
     template <typename T>                                                                 \
-    ASCSIM_A2_ONLY void name(__ubuf__ T *dst, const __ubuf__ T *src, ASCSIM_UNARY_PARAMS) \
+    ASCSIM_A2_ONLY void name(__ubuf__ T *dst, const __ubuf__ T *src, ASCSIM_UNARY_PARAMS, \
+                             ASCSIM_STRIDE_MODES)                                         \
     {                                                                                     \
+        ASCSIM_PLAIN_STRIDES(name);                                                       \
         ASCSIM_ISSUE(name, Type, Type, dst, src, ASCSIM_UNARY_ARGS);                      \
     }
 ASCSIM_UNARY(vexp, T)
@@ -73,8 +82,9 @@ ASCSIM_UNARY(vcopy, ascsim::bits_of<T>)
 #define ASCSIM_WITH_SCALAR(name)                                                              \
     template <typename T, typename U>                                                         \
     ASCSIM_A2_ONLY void name(__ubuf__ T *dst, const __ubuf__ U *src, ascsim::scalar<U> value, \
-                             ASCSIM_UNARY_PARAMS)                                             \
+                             ASCSIM_UNARY_PARAMS, ASCSIM_STRIDE_MODES)                        \
     {                                                                                         \
+        ASCSIM_PLAIN_STRIDES(name);                                                           \
         ASCSIM_ISSUE(name, T, U, dst, src, value, ASCSIM_UNARY_ARGS);                         \
     }
 ASCSIM_WITH_SCALAR(vadds)
@@ -157,6 +167,21 @@ ASCSIM_CONVERT(f322f16o, half, float, odd)
 #undef ASCSIM_ROUNDED
 #undef ASCSIM_PLAIN
 #undef ASCSIM_EITHER
+
+ASCSIM_LACKING(vconv_deqs162b8h)
+ASCSIM_LACKING(vconv_deqs162b8l)
+ASCSIM_LACKING(vconv_vdeqs162b8h)
+ASCSIM_LACKING(vconv_vdeqs162b8l)
+ASCSIM_LACKING(vaddreluconv_f322f16)
+ASCSIM_LACKING(vaddreluconv_f162s8)
+ASCSIM_LACKING(vaddreluconv_s162s8)
+ASCSIM_LACKING(vsubreluconv_f322f16)
+ASCSIM_LACKING(vsubreluconv_f162s8)
+ASCSIM_LACKING(vsubreluconv_s162s8)
+ASCSIM_LACKING(vmulconv_f162s8)
+ASCSIM_LACKING(vmulconv_f162u8)
+ASCSIM_LACKING(vreduce)
+ASCSIM_LACKING(vld_va_reg)
 
 /* Reductions */
 
@@ -297,15 +322,23 @@ __aicore__ inline void vbs(__ubuf__ T *dst, const __ubuf__ T *scores,
 }
 #endif
 
+template <typename T>
+__aicore__ inline void vmrgsort4(__ubuf__ T *dst, __ubuf__ T *const lists[4], uint8_t repeat,
+                                 uint16_t length0, uint16_t length1, uint16_t length2,
+                                 uint16_t length3, bool suspend, uint8_t valid)
+{
+    ASCSIM_ISSUE(vmrgsort4, T, T, dst, lists[0], lists[1], lists[2], lists[3], length0, length1,
+                 length2, length3, repeat, valid, suspend);
+}
+
 /* The lengths have 16 bits each. The rest has the repeats in bits 0-7, a bit for each list from
  * bit 8, and suspension in bit 12. */
 template <typename T>
-__aicore__ inline void vmrgsort4(__ubuf__ T *dst, __ubuf__ T *lists[4], uint64_t lengths,
+__aicore__ inline void vmrgsort4(__ubuf__ T *dst, __ubuf__ T *const lists[4], uint64_t lengths,
                                  uint64_t rest)
 {
-    ASCSIM_ISSUE(vmrgsort4, T, T, dst, lists[0], lists[1], lists[2], lists[3], lengths & 0xffff,
-                 lengths >> 16 & 0xffff, lengths >> 32 & 0xffff, lengths >> 48, rest & 0xff,
-                 rest >> 8 & 0xf, rest >> 12 & 1);
+    vmrgsort4(dst, lists, rest, lengths, lengths >> 16, lengths >> 32, lengths >> 48,
+              rest >> 12 & 1, rest >> 8 & 0xf);
 }
 
 #undef ASCSIM_MOVE
@@ -315,6 +348,8 @@ __aicore__ inline void vmrgsort4(__ubuf__ T *dst, __ubuf__ T *lists[4], uint64_t
 #undef ASCSIM_UNARY_ARGS
 #undef ASCSIM_REDUCE_PARAMS
 #undef ASCSIM_REDUCE_ARGS
+#undef ASCSIM_STRIDE_MODES
+#undef ASCSIM_PLAIN_STRIDES
 #undef ASCSIM_ISSUE
 
 #endif
