@@ -32,10 +32,11 @@ $(BUILD)/libexec/ascsim-lower: $(call objects,tools/lower/*.c frontends/ascendc/
 # A shared library, so that users' programs link quickly and see none of our own symbols. Those
 # programs have no sanitizer's runtime, so it is always built without.
 ifeq ($(SANITIZE),)
-$(BUILD)/lib/libascsim_host.so: $(call objects,tools/host/*.c) $(TOOLS) $(BUILD)/lib/libascsim.a \
-		tools/host/exports.map
+$(BUILD)/lib/libascsim_host.so: $(call objects,tools/host/*.c) $(TOOLS) \
+		$(call objects,tools/command/reports.c tools/command/timelines.c) \
+		$(BUILD)/lib/libascsim.a tools/host/exports.map
 	$(CC) -shared $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(LIBS) -pthread \
-		-Wl,--version-script=tools/host/exports.map
+		-Wl,-z,nodelete,--no-undefined -Wl,--version-script=tools/host/exports.map
 else
 .PHONY: plain-host-library
 plain-host-library:

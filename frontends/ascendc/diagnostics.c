@@ -2,9 +2,9 @@
 
 #include "base/file.h"
 #include "frontends/ascendc/lexer.h"
+#include "frontends/ascendc/toolchain.h"
 #include "frontends/ascendc/vendor_names.h"
 
-#include <fts.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,40 +79,35 @@ static Messages parse_log(Pool *pool, const char *log)
 
 /* What ascsim lacks */
 
-static bool file_mentions(Pool *pool, const char *path, const char *name)
-{
-    Tokens tokens = lex(pool, file_read(pool, path));
-    vec_each (token, &tokens)
-        if (token_is(token, name))
-            return true;
-    return false;
-}
-
-static void close_walk(void *walk)
-{
-    fts_close(walk);
-}
+typedef struct {
+    Pool *pool;
+    const char *name;
+} Search;
 
 /* The register-level API shares many names with calls on tensors that ascsim lacks. */
-static bool may_declare(const FTSENT *file, const char *name)
+static bool may_declare(const char *path, const char *name)
 {
-    bool is_for_registers = strcmp(file->fts_parent->fts_name, "reg_api") == 0;
-    return !is_for_registers || strstr(name, "Reg") || strcmp(name, "MicroAPI") == 0;
+    return !strstr(path, "/reg_api/") || strstr(name, "Reg") || strcmp(name, "MicroAPI") == 0;
+}
+
+static bool file_mentions(void *context, const char *path)
+{
+    const Search *search = context;
+    Pool *scope = pool_new(search->pool);
+    Bytes text = file_read(scope, path);
+    bool found = false;
+    if (may_declare(path, search->name) && strstr((const char *)text.at, search->name)) {
+        Tokens tokens = lex(scope, text);
+        vec_each (token, &tokens)
+            found |= token_is(token, search->name);
+    }
+    pool_free(scope);
+    return found;
 }
 
 static bool our_headers_mention(const Diagnostics *d, const char *name)
 {
-    Pool *pool = pool_new(d->pool);
-    char *roots[] = {format(pool, "%s/include", d->job->home), NULL};
-    FTS *walk = fts_open(roots, FTS_LOGICAL, NULL);
-    if (walk)
-        pool_defer(pool, close_walk, walk);
-    bool found = false;
-    for (const FTSENT *entry; walk && !found && (entry = fts_read(walk));)
-        found = entry->fts_info == FTS_F && may_declare(entry, name) &&
-                file_mentions(pool, entry->fts_path, name);
-    pool_free(pool);
-    return found;
+    return toolchain_find_header(d->pool, d->job, file_mentions, &(Search){d->pool, name});
 }
 
 /* A member is the vendor's only if its class or namespace is. */
@@ -181,6 +176,15 @@ static void refuse_missing_api(const Diagnostics *d, const Messages *messages)
     }
     if (reason.len)
         fail(ASC_UNSUPPORTED, "%s", text_string(&reason));
+}
+
+bool diagnostics_show_a_gap(const Diagnostics *diagnostics, const char *log)
+{
+    Messages messages = parse_log(diagnostics->pool, log);
+    vec_each (message, &messages)
+        if (message->level == LEVEL_ERROR)
+            return missing_api(diagnostics, message) != NULL;
+    return false;
 }
 
 /* Showing */

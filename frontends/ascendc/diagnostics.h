@@ -17,4 +17,7 @@ typedef struct {
  * be told from its consequences. */
 void diagnostics_add(Diagnostics *diagnostics, const char *log, const Survey *survey);
 
+/* Whether diagnostics_add would fail so. */
+bool diagnostics_show_a_gap(const Diagnostics *diagnostics, const char *log);
+
 #endif

@@ -1,82 +1,106 @@
-/* link.c - a host program from its objects, its kernels and the host library. */
-#include "frontends/ascendc/ascendc.h"
-
+/* link.c - joins objects: to each other's device functions, and to the host library. */
 #include "base/file.h"
-#include "frontends/ascendc/toolchain.h"
+#include "frontends/ascendc/compiler.h"
+#include "frontends/ascendc/lower/lower.h"
 #include "frontends/ascendc/vendor_names.h"
-#include "isa/container.h"
 
-#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
-/* Any bytes, as a string of the assembler. */
-static void put_quoted(Text *out, const char *text)
-{
-    text_puts(out, "\"");
-    for (; *text; text++)
-        text_printf(out, "\\%03o", (unsigned char)*text);
-    text_puts(out, "\"\n");
-}
+/* Programs */
 
-/* The table of embedded.h, as assembly. Returns its path. */
-static const char *write_table(Pool *pool, const AscendcUnit *unit, const char *directory)
+static void run_linker(Compiler *c, const AscendcUnit *unit, Strings argv, Product *program)
 {
-    Text table = {.pool = pool}, content = {.pool = pool};
-    text_puts(&table, ".section .note.GNU-stack,\"\",%progbits\n"
-                      ".data\n.balign 8\n.globl ascsim_kernels\nascsim_kernels:\n");
-    for (size_t i = 0; i < unit->kernels.len; i++) {
-        const CompiledKernel *compiled = &unit->kernels.at[i];
-        const char *path = format(pool, "%s/%zu.bin", directory, i);
-        Bytes file = kernel_encode(pool, compiled->kernel);
-        file_write(path, file);
-        text_printf(&table, ".quad .Lsymbol%zu, %zu, .Lfile%zu, %zu\n", i, compiled->source, i,
-                    file.len);
-        text_printf(&content, ".Lsymbol%zu: .asciz ", i);
-        put_quoted(&content, compiled->symbol);
-        text_printf(&content, ".Lfile%zu: .incbin ", i);
-        put_quoted(&content, path);
+    Strings command = {0};
+    strings_add(c->pool, &command, c->clang, "-o", program->path);
+    strings_append(c->pool, &command, &unit->host_objects);
+    strings_append(c->pool, &command, &argv);
+    const char *log;
+    int status = tool_finish(tool_start(c->pool, command, compiler_file(c)), &log);
+    Text said = {.pool = c->pool};
+    for (char *rest = pool_string(c->pool, log), *line; (line = strsep(&rest, "\n"));)
+        if (line[0] && !strstr(line, "linker command failed")) {
+            text_put_clean(&said, line);
+            text_puts(&said, "\n");
+        }
+    program->log = text_string(&said);
+    if (status != 0) {
+        text_puts(c->diagnostics.out, program->log);
+        fail(ASC_BAD_INPUT, "cannot link the host program of %s", c->job->sources.at[0]);
     }
-    text_printf(&table, ".quad 0, 0, 0, 0\n%s", text_string(&content));
-    const char *path = format(pool, "%s/kernels.s", directory);
-    file_write(path, text_bytes(&table));
-    return path;
 }
 
-static const char *absolute_path(Pool *pool, const char *path)
-{
-    char *resolved = realpath(path, NULL);
-    if (!resolved)
-        return path;
-    pool_defer(pool, free, resolved);
-    return resolved;
-}
-
+/* The host library has no soname, so the program records its path and needs no search. The cache
+ * cannot tell when a library of the user's has changed. */
 const char *ascendc_link(Pool *pool, const AscendcJob *job, const AscendcUnit *unit,
                          Text *diagnostics)
 {
-    /* The library has no soname, so the program records this path and needs no search. */
-    const char *library = absolute_path(pool, toolchain_part(pool, job, "lib/libascsim_host.so"));
-    const char *directory = directory_temporary(pool);
-    const char *program = format(pool, "%s/program", directory);
-
+    Compiler *c = compiler_new(pool, job, diagnostics);
+    const char *library = toolchain_host_library(pool, job);
     Strings argv = {0};
-    strings_add(pool, &argv, toolchain_clang(pool), "--driver-mode=g++", "-pthread", "-o", program,
-                write_table(pool, unit, directory));
+    strings_add(pool, &argv, "--driver-mode=g++", "-pthread", library);
+    vec_each (name, &job->libraries) {
+        if (vendor_has_library(*name))
+            continue;
+        vec_push(pool, &argv, format(pool, "-l%s", *name));
+        if (word_index("m dl rt pthread stdc++", *name, strlen(*name)) < 0)
+            c->cache = NULL;
+    }
+    Digest key = command_digest(c, &argv);
+    digest_program(&key, library);
     vec_each (object, &unit->host_objects)
-        vec_push(pool, &argv, *object);
-    vec_push(pool, &argv, library);
-    vec_each (name, &job->libraries)
-        if (!vendor_has_library(*name)) /* the host library stands in for those */
-            vec_push(pool, &argv, format(pool, "-l%s", *name));
+        digest_bytes(&key, file_read(pool, *object));
 
-    const char *log;
-    int status = tool_finish(tool_start(pool, argv, format(pool, "%s/log", directory)), &log);
-    for (char *rest = pool_string(pool, log), *line; (line = strsep(&rest, "\n"));)
-        if (line[0] && !strstr(line, "linker command failed")) {
-            text_put_clean(diagnostics, line);
-            text_puts(diagnostics, "\n");
+    Product program = {.path = path_join(pool, c->directory, "program")};
+    if (!cache_fetch(c->cache, key, &program)) {
+        run_linker(c, unit, argv, &program);
+        cache_store(c->cache, key, &program);
+    }
+    chmod(program.path, 0700);
+    text_puts(diagnostics, program.log);
+    return program.path;
+}
+
+/* Device functions */
+
+typedef struct {
+    const char **argument;
+    Bytes file, code;
+} Caller;
+
+typedef Vec(Caller) Callers;
+
+/* In an object, the code follows the kernels. */
+static void search_file(Pool *pool, const char **argument, Codes *codes, Callers *callers)
+{
+    Bytes file = file_read(pool, *argument), rest = file;
+    bool calls_others = false, is_of_use = false;
+    for (Bytes found; (found = bundle_search(pool, &rest)).len;) {
+        if (kernels_marked(pool, found, BITCODE_MEMBER(CORE_AIV))) {
+            vec_push(pool, codes, found);
+            if (calls_others && ends_with(*argument, ".o"))
+                vec_push(pool, callers, (Caller){argument, file, found});
+            is_of_use = true;
         }
-    if (status != 0)
-        fail(ASC_BAD_INPUT, "cannot link the host program of %s", job->sources.at[0]);
-    return program;
+        calls_others = kernels_marked(pool, found, CALLS_OTHER_SOURCES);
+    }
+    if (!is_of_use)
+        pool_release((void *)file.at);
+}
+
+void ascendc_link_devices(Pool *pool, const AscendcJob *job, Strings *arguments, Text *diagnostics)
+{
+    Codes codes = {0};
+    Callers callers = {0};
+    Map seen = {.pool = pool}; /* an archive may be named twice */
+    vec_each (argument, arguments)
+        if ((ends_with(*argument, ".o") || ends_with(*argument, ".a")) && file_exists(*argument) &&
+            (*map_slot(&seen, *argument, strlen(*argument)))++ == 0)
+            search_file(pool, argument, &codes, &callers);
+    Compiler *c = callers.len ? compiler_new(pool, job, diagnostics) : NULL;
+    vec_each (caller, &callers) {
+        Source source = {.path = *caller->argument, .code = caller->code};
+        kernels_lower(c, &source, &codes);
+        *caller->argument = object_with_kernels(c, caller->file, source.kernels, (Bytes){0});
+    }
 }

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/map.h"
 #include "frontends/ascendc/bodies.h"
+#include "frontends/ascendc/toolchain.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -31,8 +32,9 @@ typedef struct {
     Pool *pool;
     const AscendcJob *job;
     Vec(File) files;
-    Map seen;  /* device and inode */
-    Map roles; /* of names */
+    Strings directories; /* to search */
+    Map seen;            /* device and inode */
+    Map roles;           /* of names */
     size_t unqualified_kernels, vector_statements;
     Survey result;
 } Surveyor;
@@ -76,11 +78,16 @@ static void add_text(Surveyor *s, const char *path, Bytes original)
     pool_release(before.at);
     file.tokens = lex(s->pool, text);
     vec_push(s->pool, &s->files, file);
+    digest_string(&s->result.digest, path);
+    digest_bytes(&s->result.digest, original);
 }
 
 /* Returns whether there is such a file. */
 static bool add_file(Surveyor *s, const char *path)
 {
+    vec_each (text, &s->job->texts)
+        if (strcmp(text->path, path) == 0)
+            return true;
     struct stat info;
     if (stat(path, &info) != 0 || !S_ISREG(info.st_mode) || access(path, R_OK) != 0)
         return false;
@@ -88,6 +95,13 @@ static bool add_file(Surveyor *s, const char *path)
     if ((*map_slot(&s->seen, identity, sizeof identity))++ == 0)
         add_text(s, path, file_read(s->pool, path));
     return true;
+}
+
+static void add_from_directories(Surveyor *s, const char *name)
+{
+    vec_each (directory, &s->directories)
+        if (add_file(s, path_join(s->pool, *directory, name)))
+            return;
 }
 
 /* Of our own headers; the others are plain C++. */
@@ -102,6 +116,7 @@ static void follow_include(Surveyor *s, const char *includer, const Token *targe
     Pool *pool = s->pool;
     if (target->kind == TOKEN_NAME) { /* a macro, so anything may be included */
         s->result.cores = ON_AIC | ON_AIV;
+        s->result.is_unpredictable = true;
         return;
     }
     bool is_quoted = target->at[0] == '"';
@@ -112,12 +127,10 @@ static void follow_include(Surveyor *s, const char *includer, const Token *targe
         return;
     if (file_exists(format(pool, "%s/include/%s", s->job->home, name))) {
         s->result.is_ascendc |= is_for_kernels(name);
+        s->result.includes_api |= strcmp(name, "kernel_operator.h") == 0;
         return;
     }
-    vec_each (directory, &s->job->include_dirs)
-        if (add_file(s, path_join(pool, *directory, name)))
-            return;
-    add_file(s, format(pool, "%s/aliases/%s", s->job->home, name));
+    add_from_directories(s, name);
 }
 
 static bool opens_directive(const Token *token, const char *name)
@@ -132,6 +145,11 @@ static void gather_files(Surveyor *s, const char *path)
         add_text(s, NULL, (Bytes){(const uint8_t *)line, strlen(line)});
     }
     size_t first = s->files.len;
+    vec_each (text, &s->job->texts)
+        add_text(s, text->path, text->content);
+    vec_each (name, &s->job->forced_includes)
+        if (!add_file(s, *name))
+            add_from_directories(s, *name);
     if (!add_file(s, path)) {
         file_read(s->pool, path); /* for its message */
         fail(ASC_BAD_INPUT, "%s is not a regular file", path);
@@ -139,8 +157,11 @@ static void gather_files(Surveyor *s, const char *path)
     for (size_t i = first; i < s->files.len; i++) {
         File file = s->files.at[i];
         vec_each (token, &file.tokens)
-            if (opens_directive(token, "include"))
+            if (opens_directive(token, "include") ||
+                (token_is(token, "__has_include") && token_is(token + 1, "(")))
                 follow_include(s, file.path, token + 2);
+            else if (opens_directive(token, "define") || opens_directive(token, "undef"))
+                vec_push(s->pool, &s->result.macros, pool_copy(s->pool, token[2].at, token[2].len));
     }
 }
 
@@ -229,6 +250,8 @@ static void examine_token(Surveyor *s, const Token *token)
         s->vector_statements++;
     else if (token_is(token, "main") && token_is(token + 1, "("))
         s->result.mentions_main = true;
+    else if (token_among(token, "__DATE__ __TIME__ __TIMESTAMP__"))
+        s->result.is_unpredictable = true;
 }
 
 /* The host's copy */
@@ -265,13 +288,17 @@ static void note_changes(Surveyor *s, const File *file)
     size_t size = file->original.len;
     Bytes device = {(const uint8_t *)file->text, size};
     Bytes host = {(const uint8_t *)without_device_bodies(s, file), size};
-    if (memcmp(host.at, file->original.at, size) != 0)
+    if (memcmp(host.at, file->original.at, size) != 0 || !file_exists(file->path))
         vec_push(s->pool, &s->result.files, (Respelling){file->path, file->original, device, host});
 }
 
 Survey survey_source(Pool *pool, const AscendcJob *job, const char *path)
 {
     Surveyor s = {.pool = pool, .job = job, .seen.pool = pool, .roles.pool = pool};
+    Strings aliases = toolchain_aliases(pool, job);
+    strings_append(pool, &s.directories, &job->include_dirs);
+    strings_append(pool, &s.directories, &aliases);
+    strings_append(pool, &s.result.forced_includes, &job->forced_includes);
     gather_files(&s, path);
     learn_roles(&s);
     vec_each (file, &s.files) {
@@ -285,6 +312,7 @@ Survey survey_source(Pool *pool, const AscendcJob *job, const char *path)
     }
     if (s.unqualified_kernels > 0)
         s.result.cores |= s.unqualified_kernels > s.vector_statements ? ON_AIC | ON_AIV : ON_AIV;
-    s.result.is_ascendc |= s.result.cores || ends_with(path, ".asc") || ends_with(path, ".cce");
+    s.result.is_ascendc |=
+        job->separately || s.result.cores || ends_with(path, ".asc") || ends_with(path, ".cce");
     return s.result;
 }

@@ -14,6 +14,7 @@
 #define ASCSIM_FRONTENDS_ASCENDC_SURVEY_H
 
 #include "frontends/ascendc/ascendc.h"
+#include "frontends/ascendc/cache.h"
 
 typedef struct {
     const char *path;
@@ -21,10 +22,15 @@ typedef struct {
 } Respelling;
 
 typedef struct {
-    Vec(Respelling) files; /* those that changed */
-    Strings defines;       /* the job's, respelled */
-    unsigned cores;        /* a bit for each CoreKind that kernels seem to run on */
-    bool is_ascendc;       /* and not plain C++ */
+    Vec(Respelling) files;   /* those that changed, or that only exist in memory */
+    Digest digest;           /* of the names and contents of all that were found */
+    Strings defines;         /* the job's, respelled */
+    Strings forced_includes; /* the job's */
+    Strings macros;          /* that the files define or undefine */
+    unsigned cores;          /* a bit for each CoreKind that kernels seem to run on */
+    bool is_ascendc;         /* and not plain C++ */
+    bool includes_api;       /* kernel_operator.h */
+    bool is_unpredictable;   /* the same files may compile to something else next time */
     bool mentions_main;
 } Survey;
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 
+#include <fts.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,6 +51,39 @@ const char *toolchain_part(Pool *pool, const AscendcJob *job, const char *path_i
              "packages clang-%d and llvm-%d-dev, and run make again",
              path, LLVM_MAJOR, LLVM_MAJOR);
     return path;
+}
+
+const char *toolchain_host_library(Pool *pool, const AscendcJob *job)
+{
+    return path_resolved(pool, toolchain_part(pool, job, "lib/libascsim_host.so"));
+}
+
+Strings toolchain_aliases(Pool *pool, const AscendcJob *job)
+{
+    Strings directories = {0};
+    strings_add(pool, &directories, path_join(pool, job->home, "aliases"),
+                path_join(pool, job->home, "aliases/adv_api"));
+    return directories;
+}
+
+static void close_walk(void *walk)
+{
+    fts_close(walk);
+}
+
+bool toolchain_find_header(Pool *pool, const AscendcJob *job,
+                           bool (*accepts)(void *context, const char *path), void *context)
+{
+    Pool *scope = pool_new(pool);
+    char *roots[] = {format(scope, "%s/include", job->home), NULL};
+    FTS *walk = fts_open(roots, FTS_LOGICAL, NULL);
+    if (walk)
+        pool_defer(scope, close_walk, walk);
+    bool found = false;
+    for (const FTSENT *entry; walk && !found && (entry = fts_read(walk));)
+        found = entry->fts_info == FTS_F && accepts(context, entry->fts_path);
+    pool_free(scope);
+    return found;
 }
 
 static void end_tool(void *context)

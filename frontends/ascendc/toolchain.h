@@ -7,6 +7,14 @@
 /* Each fails with what to install if it is missing. */
 const char *toolchain_clang(Pool *pool);
 const char *toolchain_part(Pool *pool, const AscendcJob *job, const char *path_in_home);
+const char *toolchain_host_library(Pool *pool, const AscendcJob *job); /* an absolute path */
+
+/* Where the vendor's other names for headers are sought, after the user's directories. */
+Strings toolchain_aliases(Pool *pool, const AscendcJob *job);
+
+/* Shows each of our headers to `accepts` until that is true, and returns whether it was. */
+bool toolchain_find_header(Pool *pool, const AscendcJob *job,
+                           bool (*accepts)(void *context, const char *path), void *context);
 
 typedef struct Tool Tool;
 

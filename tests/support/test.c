@@ -52,9 +52,17 @@ Run run_program(const char *const *argv)
                  (const char *)file_read(pool, command.stderr_path).at};
 }
 
+static void keep_cache_in_build_directory(void)
+{
+    Pool *scope = pool_new(NULL);
+    setenv("ASCSIM_CACHE", path_join(scope, path_resolved(scope, BUILD_DIR), "cache"), true);
+    pool_free(scope);
+}
+
 int main(int argc, char **argv)
 {
     (void)argc;
+    keep_cache_in_build_directory();
     Suite *suite = suite_create(path_basename(argv[0]));
     TCase *cases = tcase_create("all");
     tcase_set_timeout(cases, 600); /* only to end a hang */

@@ -1,7 +1,6 @@
 /* reports.c - writes what --json, --sarif and --junit ask for. */
 #include "base/file.h"
 #include "tools/command/commands.h"
-#include "tools/command/input.h"
 #include "traces/sarif.h"
 
 #include <errno.h>
@@ -19,7 +18,7 @@ void write_output(const char *path, Bytes content)
 void write_reports(const Options *options, const Report *report, json_t *document,
                    const TestCases *cases)
 {
-    const char *input = input_name(options);
+    const char *input = options->module ? options->module : options->files.at[0];
     Text json = {.pool = report->pool}, sarif = json, junit = json;
     if (options->json) {
         json_print(&json, document, true);

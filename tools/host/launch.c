@@ -1,6 +1,7 @@
 /* launch.c - the calls that clang makes of kernel<<<blocks, option, stream>>>(...). Their names and
  * shapes are CUDA's. Before main, each source registers the host stub of each of its kernels; a
  * launch pushes its configuration and calls the stub, which pops it and calls cudaLaunchKernel. */
+#include "frontends/ascendc/lower/lower.h"
 #include "isa/container.h"
 #include "tools/host/runtime.h"
 
@@ -14,11 +15,14 @@ typedef struct {
     unsigned x, y, z;
 } LaunchShape;
 
-/* compile.c puts the number of the source where CUDA has a GPU binary. */
+/* object.c puts the kernels of a source where CUDA has a GPU binary. */
 typedef struct {
     int32_t magic, version;
-    const char *source_number;
+    const void *kernels;
 } SourceWrapper;
+
+uint32_t ascsim_host_launch(const char *symbol, uint32_t blocks, void *stream,
+                            const void *const *args);
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 void *__cudaRegisterFatBinary(SourceWrapper *source);
@@ -44,9 +48,15 @@ void __cudaRegisterFatBinaryEnd(const SourceWrapper *source)
     (void)source;
 }
 
+/* Its library may be about to be unloaded. */
 void __cudaUnregisterFatBinary(const SourceWrapper *source)
 {
-    (void)source;
+    HOLD_RUNTIME(runtime);
+    for (Object *object = runtime->objects, *next; object; object = next) {
+        next = object->next;
+        if (object->kind == OBJECT_KERNEL && object->kernel.source == source->kernels)
+            object_free(runtime, object);
+    }
 }
 
 void __cudaRegisterVar(const SourceWrapper *source)
@@ -54,19 +64,28 @@ void __cudaRegisterVar(const SourceWrapper *source)
     (void)source;
 }
 
-/* A stub that has no kernel is left out, and its launch says so. */
 int __cudaRegisterFunction(const SourceWrapper *source, const void *stub, const char *symbol)
 {
-    uint64_t number = strtoull(source->source_number, NULL, 10);
-    const EmbeddedKernel *found = NULL;
-    for (const EmbeddedKernel *kernel = ascsim_kernels; kernel->symbol; kernel++)
-        if (strcmp(kernel->symbol, symbol) == 0 && (!found || kernel->source == number))
-            found = kernel;
     HOLD_RUNTIME(runtime);
-    Object *object = found ? object_new(runtime, OBJECT_KERNEL, stub) : NULL;
-    if (object)
-        object->kernel.embedded = found;
+    Object *object = object_new(runtime, OBJECT_KERNEL, stub);
+    if (object) {
+        object->kernel.source = source->kernels;
+        object->kernel.symbol = symbol;
+    }
     return 0;
+}
+
+const char *runtime_chip(const Runtime *runtime)
+{
+    for (const Object *object = runtime->objects; object; object = object->next) {
+        if (object->kind != OBJECT_KERNEL)
+            continue;
+        Bundle source = bundle_decode(runtime->pool, bundle_at(object->kernel.source));
+        DeviceSettings settings;
+        if (settings_read(&source, &settings))
+            return pool_string(runtime->pool, settings.chip);
+    }
+    return NULL;
 }
 
 /* Configuration */
@@ -102,8 +121,9 @@ int __cudaPopCallConfiguration(LaunchShape *blocks, LaunchShape *unused, size_t 
 
 typedef struct {
     Runtime *runtime;
-    const void *stub;
-    const Kernel *kernel; /* or NULL for that of the stub */
+    const void *stub; /* one of these three says which kernel */
+    const char *symbol;
+    const Kernel *kernel;
     uint32_t blocks;
     const void *const *args;
     Object *stream;
@@ -125,18 +145,30 @@ static aclError error_of(KernelKind kind, AscEnding ending)
     return hung ? ACL_ERROR_RT_VECTOR_CORE_TIMEOUT : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
 }
 
+/* NULL if the source has a stub and no kernel. */
+static const Kernel *decoded(Pool *pool, Object *object)
+{
+    if (object->kernel.decoded)
+        return object->kernel.decoded;
+    Bundle source = bundle_decode(pool, bundle_at(object->kernel.source));
+    Bytes file = bundle_member(&source, object->kernel.symbol);
+    return object->kernel.decoded =
+               file.at ? kernel_decode(pool, file, object->kernel.symbol) : NULL;
+}
+
+/* Several sources may have registered one template's stub. */
 static const Kernel *kernel_of(Launch *launch)
 {
-    Object *object = object_find(launch->runtime, OBJECT_KERNEL, launch->stub);
     launch->outcome = ACL_ERROR_RT_KERNEL_LOOKUP;
-    if (!object)
-        fail(ASC_BAD_INPUT, "a kernel is launched that was only compiled for the host; is it "
-                            "under an #if that the device passes do not take?");
-    const EmbeddedKernel *embedded = object->kernel.embedded;
-    if (!object->kernel.decoded)
-        object->kernel.decoded = kernel_decode(
-            launch->runtime->pool, (Bytes){embedded->file, embedded->size}, embedded->symbol);
-    return object->kernel.decoded;
+    for (Object *object = launch->runtime->objects; object; object = object->next) {
+        bool matches = object->kind == OBJECT_KERNEL &&
+                       (launch->symbol ? strcmp(object->kernel.symbol, launch->symbol) == 0
+                                       : object->handle == launch->stub);
+        if (matches && decoded(launch->runtime->pool, object))
+            return object->kernel.decoded;
+    }
+    fail(ASC_BAD_INPUT, "a kernel is launched that was only compiled for the host; is it under an "
+                        "#if that the device passes do not take?");
 }
 
 /* The outcome is kept at what the real runtime would say if the next step failed. */
@@ -189,4 +221,17 @@ int cudaLaunchKernel(const void *stub, LaunchShape blocks, LaunchShape unused, v
     HOLD_RUNTIME(runtime);
     return submit((Launch){runtime, stub, .blocks = blocks.x, .args = (const void *const *)args},
                   stream);
+}
+
+/* As on a card, what goes wrong in the kernel itself is for the next synchronisation to say. */
+uint32_t ascsim_host_launch(const char *symbol, uint32_t blocks, void *stream,
+                            const void *const *args)
+{
+    HOLD_RUNTIME(runtime);
+    aclError outcome =
+        submit((Launch){runtime, .symbol = symbol, .blocks = blocks, .args = args}, stream);
+    bool was_refused = outcome == ACL_ERROR_RT_KERNEL_LOOKUP ||
+                       outcome == ACL_ERROR_RT_CONTEXT_NULL ||
+                       outcome == ACL_ERROR_RT_PARAM_INVALID;
+    return was_refused ? (uint32_t)outcome : 0;
 }

@@ -27,7 +27,7 @@ static void open_session(void *context)
 {
     Runtime *runtime = context;
     runtime->pool = pool_new(NULL);
-    runtime->session = session_from_environment(runtime->pool);
+    verdict_open_session(runtime);
 }
 
 Session *runtime_session(Runtime *runtime)

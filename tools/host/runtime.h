@@ -4,7 +4,6 @@
 #ifndef ASCSIM_TOOLS_HOST_RUNTIME_H
 #define ASCSIM_TOOLS_HOST_RUNTIME_H
 
-#include "frontends/ascendc/embedded.h"
 #include "frontends/ascendc/include/acl/acl.h"
 #include "tools/session.h"
 
@@ -33,7 +32,8 @@ typedef struct Object {
             double time_us;
         } event;
         struct {
-            const EmbeddedKernel *embedded;
+            const void *source; /* the bundle of lower.h, inside the program */
+            const char *symbol;
             const Kernel *decoded; /* at its first launch */
         } kernel;
         struct {
@@ -47,7 +47,9 @@ typedef struct Object {
 } Object;
 
 typedef struct {
-    Pool *pool;
+    Pool *pool, *recordings; /* the second owns their directory */
+    const Options *options;
+    pid_t process;
     Session *session; /* made by the first call that needs it */
     Object *objects, default_stream;
     bool initialised, finalised;
@@ -85,6 +87,13 @@ aclError runtime_error(const char *call, aclError code, const char *format, ...)
 Object *object_new(Runtime *runtime, ObjectKind kind, const void *handle);
 Object *object_find(const Runtime *runtime, ObjectKind kind, const void *handle);
 void object_free(Runtime *runtime, Object *object); /* with the memory that it stands for */
+
+/* The chip that the program's kernels were compiled for, or NULL if it has none. */
+const char *runtime_chip(const Runtime *runtime);
+
+/* The options of a program that no `ascsim run` has started include its reports, and it ends with
+ * the verdict. */
+void verdict_open_session(Runtime *runtime);
 
 /* Launches the kernel; its outcome is returned, and also left on the stream. */
 aclError runtime_launch(Runtime *runtime, const Kernel *kernel, uint32_t blocks,

@@ -1,50 +1,32 @@
 /* main.c - ascsim-lower, which the Ascend C driver runs. lower.h describes its command line. */
 #include "base/file.h"
 #include "frontends/ascendc/lower/lower.h"
-#include "isa/container.h"
 
 #include <stdio.h>
 
-enum { FAMILY = 1, INCLUDE_DIRECTORY, AIC_BITCODE, AIV_BITCODE, OUTPUT_PREFIX, ARGUMENT_COUNT };
+enum { INCLUDE_DIRECTORY = 1, OUTPUT, CODE };
 
 typedef struct {
     Pool *pool;
     char **argv;
-    bool complete;
 } Invocation;
-
-static void write_kernels(Pool *pool, const AscendcUnit *unit, const char *prefix)
-{
-    Text symbols = {.pool = pool};
-    for (size_t i = 0; i < unit->kernels.len; i++) {
-        const CompiledKernel *compiled = &unit->kernels.at[i];
-        file_write(format(pool, "%s.%zu.bin", prefix, i), kernel_encode(pool, compiled->kernel));
-        text_printf(&symbols, "%s\n", compiled->symbol);
-    }
-    file_write(format(pool, "%s.symbols", prefix), text_bytes(&symbols));
-}
 
 static void lower(void *context)
 {
     Invocation *run = context;
-    char **argv = run->argv;
-    run->pool = pool_new(NULL);
-    LowerJob job = {
-        .family = family_named(argv[FAMILY]),
-        .include_directory = argv[INCLUDE_DIRECTORY],
-        .bitcode = {[CORE_AIC] = argv[AIC_BITCODE], [CORE_AIV] = argv[AIV_BITCODE]},
-    };
-    if (!job.family)
-        fail(ASC_BAD_INPUT, "unknown chip family '%s'", argv[FAMILY]);
-    AscendcUnit unit = {0};
-    run->complete = lower_kernels(run->pool, &job, &unit);
-    if (run->complete)
-        write_kernels(run->pool, &unit, argv[OUTPUT_PREFIX]);
+    Pool *pool = run->pool = pool_new(NULL);
+    LowerJob job = {.include_directory = run->argv[INCLUDE_DIRECTORY]};
+    for (char **path = run->argv + CODE; *path; path++)
+        vec_push(pool, &job.codes, bundle_decode(pool, file_read(pool, *path)));
+    if (!settings_read(job.codes.at, &job.settings))
+        fail(ASC_BAD_INPUT, "%s is not of this version of ascsim", run->argv[CODE]);
+    Bundle kernels = lower_kernels(pool, &job);
+    file_write(run->argv[OUTPUT], bundle_encode(pool, &kernels));
 }
 
 int main(int argc, char **argv)
 {
-    if (argc != ARGUMENT_COUNT) {
+    if (argc <= CODE) {
         fputs("ascsim-lower is part of ascsim; give your source file to `ascsim run`\n", stderr);
         return ASC_BAD_INPUT;
     }
@@ -52,9 +34,7 @@ int main(int argc, char **argv)
     AscError error;
     AscStatus status = guard(&error, lower, &run);
     pool_free(run.pool);
-    if (status != ASC_OK) {
+    if (status != ASC_OK)
         fprintf(stderr, "%s\n", error.message);
-        return (int)status;
-    }
-    return run.complete ? 0 : LOWER_NEEDS_BOTH_PASSES;
+    return (int)status;
 }

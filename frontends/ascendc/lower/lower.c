@@ -1,12 +1,14 @@
 #include "frontends/ascendc/lower/lower.h"
 
 #include "frontends/ascendc/lower/translate.h"
+#include "isa/container.h"
 
 #include <string.h>
 
 /* What a kernel's code in one pass says about its kind. */
 typedef struct {
     KernelKind stated; /* or KERNEL_KINDS */
+    bool is_firm;      /* by KERNEL_TASK_TYPE, which wins over the default */
     bool copies;       /* between GM and this kind of core */
     bool computes;     /* uses a pipe that only this kind of core has */
     bool syncs_cores, syncs_kinds;
@@ -30,11 +32,15 @@ static void note_op(Evidence *evidence, CoreKind core, LLVMValueRef call, Opcode
 
 static void note_kind(Evidence *evidence, const Module *module, LLVMValueRef call)
 {
+    enum { FIRM = 8 };
     LLVMValueRef kind = LLVMIsAConstantInt(LLVMGetOperand(call, 0));
-    if (!kind || LLVMConstIntGetZExtValue(kind) >= KERNEL_KINDS)
+    uint64_t value = kind ? LLVMConstIntGetZExtValue(kind) : KERNEL_KINDS;
+    if ((value & ~FIRM) >= KERNEL_KINDS)
         fail(ASC_BAD_INPUT, "%s:%u: error: KERNEL_TASK_TYPE_DEFAULT takes a KERNEL_TYPE_ constant",
              module->source, LLVMGetDebugLocLine(call));
-    evidence->stated = (KernelKind)LLVMConstIntGetZExtValue(kind);
+    if (!evidence->is_firm)
+        evidence->stated = (KernelKind)(value & ~FIRM);
+    evidence->is_firm |= (value & FIRM) != 0;
 }
 
 static void gather(Evidence *evidence, const Module *module, CoreKind core, LLVMValueRef function)
@@ -56,6 +62,13 @@ static void gather(Evidence *evidence, const Module *module, CoreKind core, LLVM
         }
 }
 
+static KernelKind kind_on(CoreKind core, const Evidence *evidence)
+{
+    if (core == CORE_AIC)
+        return evidence->syncs_cores ? KERNEL_MIX_1_0 : KERNEL_AIC;
+    return evidence->syncs_cores ? KERNEL_MIX_0_1 : KERNEL_AIV;
+}
+
 /* Copies alone do not make a cube kernel of a vector one: a copy whose target is only known at run
  * time leaves code for both kinds. */
 static KernelKind infer_kind(const Evidence *cube, const Evidence *vector)
@@ -64,9 +77,7 @@ static KernelKind infer_kind(const Evidence *cube, const Evidence *vector)
     bool needs_cube = cube->computes || (cube->copies && !needs_vector);
     if ((needs_cube && needs_vector) || cube->syncs_kinds || vector->syncs_kinds)
         return KERNEL_MIX_1_2;
-    if (needs_cube)
-        return cube->syncs_cores ? KERNEL_MIX_1_0 : KERNEL_AIC;
-    return vector->syncs_cores ? KERNEL_MIX_0_1 : KERNEL_AIV;
+    return needs_cube ? kind_on(CORE_AIC, cube) : kind_on(CORE_AIV, vector);
 }
 
 static KernelKind kind_of_halves(Module *const *modules, const Entry *entry)
@@ -79,7 +90,7 @@ static KernelKind kind_of_halves(Module *const *modules, const Entry *entry)
 }
 
 /* KERNEL_KINDS if a skipped pass is needed to tell. */
-static KernelKind kind_of(Pool *pool, Module *const *modules, const Entry *entry)
+static KernelKind kind_of(Pool *pool, unsigned cores, Module *const *modules, const Entry *entry)
 {
     if (entry->kind != KERNEL_KINDS)
         return entry->kind;
@@ -94,11 +105,16 @@ static KernelKind kind_of(Pool *pool, Module *const *modules, const Entry *entry
         if (evidence[core].stated != KERNEL_KINDS)
             return evidence[core].stated;
     }
+    for (CoreKind core = 0; core < CORE_KINDS; core++)
+        if (cores == 1U << core && modules[core])
+            return kind_on(core, &evidence[core]);
     if (!modules[CORE_AIC] || !modules[CORE_AIV])
         return KERNEL_KINDS;
     /* A kernel that #if shows to one kind of core only is of that kind. */
     if (!module_entry(modules[CORE_AIV], entry->symbol))
-        return evidence[CORE_AIC].syncs_cores ? KERNEL_MIX_1_0 : KERNEL_AIC;
+        return kind_on(CORE_AIC, &evidence[CORE_AIC]);
+    if (cores && module_entry(modules[CORE_AIC], entry->symbol))
+        return KERNEL_MIX_1_2;
     return infer_kind(&evidence[CORE_AIC], &evidence[CORE_AIV]);
 }
 
@@ -115,15 +131,17 @@ static void translate_for(Builder *b, const Module *module, CoreKind core, const
 static Kernel *lower_kernel(Pool *pool, const LowerJob *job, Module *const *modules,
                             const Module *home, const Entry *entry)
 {
-    KernelKind kind = kind_of(pool, modules, entry);
+    KernelKind kind = kind_of(pool, job->settings.cores, modules, entry);
     if (kind == KERNEL_KINDS)
         return NULL;
-    Builder *b = builder_new(pool, entry->name, job->family);
+    const Family *family = chip_named(job->settings.chip)->family;
+    Builder *b = builder_new(pool, entry->name, family);
     builder_kernel(b)->kind = kind;
-    builder_kernel(b)->auto_sync = true;
+    builder_kernel(b)->auto_sync = !job->settings.no_auto_sync;
+    builder_kernel(b)->dcache_flush = !job->settings.no_dcache_flush;
     builder_kernel(b)->language = LANGUAGE_ASCENDC;
     /* On A2 the runtime itself passes such halves the address of the cross-core counters. */
-    for (size_t i = entry->is_half && job->family->id == FAMILY_A2; i < entry->params.len; i++)
+    for (size_t i = entry->is_half && family->id == FAMILY_A2; i < entry->params.len; i++)
         builder_param(b, entry->params.at[i]);
     for (CoreKind core = 0; core < CORE_KINDS; core++) {
         if (kernel_cores(kind, core) == 0)
@@ -135,32 +153,43 @@ static Kernel *lower_kernel(Pool *pool, const LowerJob *job, Module *const *modu
     return builder_finish(b, home->source);
 }
 
-static bool has_kernel(const AscendcUnit *unit, const char *symbol)
+static bool calls_other_sources(const Module *module)
 {
-    vec_each (compiled, &unit->kernels)
-        if (strcmp(compiled->symbol, symbol) == 0)
+    each_function (function, module->ir)
+        if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
+            !LLVMGetIntrinsicID(function) && !strstr(ir_name(function), "ascsim"))
             return true;
     return false;
 }
 
-bool lower_kernels(Pool *pool, const LowerJob *job, AscendcUnit *unit)
+/* Returns false if one of them needs a pass that was skipped. */
+static bool add_kernels(Pool *pool, const LowerJob *job, Module *const *modules, const Module *home,
+                        Bundle *out)
 {
-    Module *modules[CORE_KINDS] = {0};
-    for (CoreKind core = 0; core < CORE_KINDS; core++)
-        if (job->bitcode[core][0])
-            modules[core] = module_load(pool, job->bitcode[core], job->include_directory, core);
-    for (CoreKind core = 0; core < CORE_KINDS; core++) {
-        if (!modules[core])
+    vec_each (entry, &home->entries) {
+        if (bundle_member(out, entry->symbol).at)
             continue;
-        vec_each (entry, &modules[core]->entries) {
-            if (has_kernel(unit, entry->symbol))
-                continue;
-            Kernel *kernel = lower_kernel(pool, job, modules, modules[core], entry);
-            if (!kernel)
-                return false;
-            vec_push(pool, &unit->kernels,
-                     (CompiledKernel){.symbol = entry->symbol, .kernel = kernel});
-        }
+        const Kernel *kernel = lower_kernel(pool, job, modules, home, entry);
+        if (!kernel)
+            return false;
+        vec_push(pool, out, (Member){entry->symbol, kernel_encode(pool, kernel)});
     }
     return true;
+}
+
+Bundle lower_kernels(Pool *pool, const LowerJob *job)
+{
+    Bundle out = {0};
+    vec_push(pool, &out, (Member){SETTINGS_MEMBER, bundle_member(job->codes.at, SETTINGS_MEMBER)});
+    Module *modules[CORE_KINDS] = {0};
+    for (CoreKind core = 0; core < CORE_KINDS; core++)
+        if (bundle_member(job->codes.at, BITCODE_MEMBER(core)).at)
+            modules[core] = module_load(pool, job, core);
+    for (CoreKind core = 0; core < CORE_KINDS; core++) {
+        if (modules[core] && calls_other_sources(modules[core]))
+            vec_push(pool, &out, (Member){.name = CALLS_OTHER_SOURCES});
+        if (modules[core] && !add_kernels(pool, job, modules, modules[core], &out))
+            vec_push(pool, &out, (Member){.name = NEEDS_BOTH_PASSES});
+    }
+    return out;
 }

@@ -8,25 +8,41 @@
  *
  * It runs as a program of its own,
  *
- *     ascsim-lower FAMILY INCLUDE_DIRECTORY AIC_BITCODE AIV_BITCODE OUTPUT_PREFIX
+ *     ascsim-lower INCLUDE_DIRECTORY OUTPUT CODE [CODE...]
  *
- * where a pass that was skipped is given as "". It writes kernel N to OUTPUT_PREFIX.N.bin and its
- * symbol as line N of OUTPUT_PREFIX.symbols, from 0. Its exit status is an AscStatus, with the
- * message on standard error, or LOWER_NEEDS_BOTH_PASSES. */
+ * Each CODE is a bundle of a source's settings and the bitcode of those passes that were run. The
+ * kernels are those of the first; the others only lend it device functions. OUTPUT is a bundle of
+ * the settings, any marks, and a kernel.bin named for each kernel's symbol. The exit status is an
+ * AscStatus, with the message on standard error. */
 #ifndef ASCSIM_FRONTENDS_ASCENDC_LOWER_H
 #define ASCSIM_FRONTENDS_ASCENDC_LOWER_H
 
 #include "frontends/ascendc/ascendc.h"
+#include "frontends/ascendc/bundle.h"
 
-enum { LOWER_NEEDS_BOTH_PASSES = 16 };
+#include <string.h>
+
+/* Members that are not kernels start with a dot. The last two are the marks. */
+#define SETTINGS_MEMBER ".settings"
+#define BITCODE_MEMBER(core) ((core) == CORE_AIC ? ".aic" : ".aiv")
+#define NEEDS_BOTH_PASSES ".both"
+#define CALLS_OTHER_SOURCES ".calls"
+
+static inline bool settings_read(const Bundle *bundle, DeviceSettings *settings)
+{
+    Bytes member = bundle_member(bundle, SETTINGS_MEMBER);
+    if (member.len != sizeof *settings)
+        return false;
+    memcpy(settings, member.at, member.len);
+    return true;
+}
 
 typedef struct {
-    const Family *family;
     const char *include_directory;
-    const char *bitcode[CORE_KINDS]; /* paths, or "" */
+    Vec(Bundle) codes;
+    DeviceSettings settings;
 } LowerJob;
 
-/* Adds the kernels to the unit. Returns false if one of them needs a pass that was skipped. */
-bool lower_kernels(Pool *pool, const LowerJob *job, AscendcUnit *unit);
+Bundle lower_kernels(Pool *pool, const LowerJob *job);
 
 #endif

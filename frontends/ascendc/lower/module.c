@@ -1,17 +1,20 @@
 #include "frontends/ascendc/lower/module.h"
 
-#include "base/file.h"
 #include "base/map.h"
 
 #include <llvm-c/BitReader.h>
+#include <llvm-c/Linker.h>
 #include <llvm/Config/llvm-config.h>
+#include <stdio.h>
 #include <string.h>
 
 /* The default handler ends the process. */
-static void ignore_diagnostic(LLVMDiagnosticInfoRef info, void *context)
+static void keep_diagnostic(LLVMDiagnosticInfoRef info, void *context)
 {
-    (void)info;
-    (void)context;
+    Module *module = context;
+    char *text = LLVMGetDiagInfoDescription(info);
+    snprintf(module->complaint, sizeof module->complaint, "%s", text);
+    LLVMDisposeMessage(text);
 }
 
 static void dispose_context(void *context)
@@ -19,24 +22,28 @@ static void dispose_context(void *context)
     LLVMContextDispose(context);
 }
 
-static void parse(Module *module, const char *path)
+static LLVMModuleRef parse(const Module *module, Bytes bitcode)
 {
-    Bytes bytes = file_read(module->pool, path);
-    module->context = LLVMContextCreate();
-    pool_defer(module->pool, dispose_context, module->context);
-    LLVMContextSetDiagnosticHandler(module->context, ignore_diagnostic, NULL);
-    LLVMContextSetDiscardValueNames(module->context, true);
-
     LLVMMemoryBufferRef buffer =
-        LLVMCreateMemoryBufferWithMemoryRange((const char *)bytes.at, bytes.len, path, false);
-    bool failed = LLVMParseBitcodeInContext2(module->context, buffer, &module->ir);
+        LLVMCreateMemoryBufferWithMemoryRange((const char *)bitcode.at, bitcode.len, "", false);
+    LLVMModuleRef ir;
+    bool failed = LLVMParseBitcodeInContext2(module->context, buffer, &ir);
     LLVMDisposeMemoryBuffer(buffer);
     if (failed)
         fail(ASC_BAD_INPUT, "cannot read what the compiler made: ascsim was built for clang %d",
              LLVM_VERSION_MAJOR);
-
     /* The compiler's own layout, but with every width native as on our scalar unit. */
-    LLVMSetDataLayout(module->ir, "e-i64:64-i128:128-v16:16-v32:32-n8:16:32:64");
+    LLVMSetDataLayout(ir, "e-i64:64-i128:128-v16:16-v32:32-n8:16:32:64");
+    return ir;
+}
+
+static void open_module(Module *module, Bytes bitcode)
+{
+    module->context = LLVMContextCreate();
+    pool_defer(module->pool, dispose_context, module->context);
+    LLVMContextSetDiagnosticHandler(module->context, keep_diagnostic, module);
+    LLVMContextSetDiscardValueNames(module->context, true);
+    module->ir = parse(module, bitcode);
     module->layout = LLVMGetModuleDataLayout(module->ir);
     size_t length;
     module->source = pool_string(module->pool, LLVMGetSourceFileName(module->ir, &length));
@@ -100,6 +107,14 @@ static void call_marker(const Module *module, const char *name, LLVMValueRef bef
     LLVMDisposeBuilder(builder);
 }
 
+static LLVMValueRef first_statement(LLVMValueRef function)
+{
+    LLVMValueRef first = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
+    while (LLVMIsAAllocaInst(first))
+        first = LLVMGetNextInstruction(first);
+    return first;
+}
+
 /* The body of a __simd_vf__ function becomes what __VEC_SCOPE__ would make of it. */
 static void enclose_vector_functions(const Module *module, LLVMValueRef annotations)
 {
@@ -112,10 +127,7 @@ static void enclose_vector_functions(const Module *module, LLVMValueRef annotati
         if (!function || LLVMIsDeclaration(function) || !text || strcmp(text, VF_ANNOTATION) != 0 ||
             (*map_slot(&seen, &function, sizeof function))++)
             continue;
-        LLVMValueRef first = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
-        while (LLVMIsAAllocaInst(first))
-            first = LLVMGetNextInstruction(first);
-        call_marker(module, VF_BEGIN_MARKER, first);
+        call_marker(module, VF_BEGIN_MARKER, first_statement(function));
         each_block (block, function)
             if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block)))
                 call_marker(module, VF_END_MARKER, LLVMGetBasicBlockTerminator(block));
@@ -143,6 +155,29 @@ static void store_workspace(const Module *module, LLVMValueRef function)
     }
 }
 
+/* As the entry that the vendor generates under HAVE_WORKSPACE does: the libraries get the start of
+ * the workspace, and the kernel what follows their part. */
+static void divide_workspace(const Module *module, LLVMValueRef function, unsigned from_end)
+{
+    unsigned count = LLVMCountParams(function);
+    LLVMValueRef whole = from_end <= count ? LLVMGetParam(function, count - from_end) : NULL;
+    if (!whole || LLVMGetTypeKind(LLVMTypeOf(whole)) != LLVMPointerTypeKind ||
+        ir_byval_type(function, count - from_end))
+        fail(ASC_BAD_INPUT, "%s: error: with HAVE_WORKSPACE, the %s parameter of %s is a GM_ADDR",
+             module->source, from_end == 1 ? "last" : "last but one", ir_name(function));
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(module->context);
+    LLVMPositionBuilderBefore(builder, first_statement(function));
+    LLVMValueRef offset = LLVMConstInt(LLVMInt64TypeInContext(module->context), MIB(16), false);
+    LLVMValueRef rest =
+        LLVMBuildGEP2(builder, LLVMInt8TypeInContext(module->context), whole, &offset, 1, "");
+    LLVMReplaceAllUsesWith(whole, rest);
+    LLVMSetOperand(rest, 0, whole);
+    LLVMValueRef variable = LLVMGetNamedGlobal(module->ir, WORKSPACE_ANNOTATION);
+    if (variable)
+        LLVMBuildStore(builder, whole, variable);
+    LLVMDisposeBuilder(builder);
+}
+
 /* The vendor's runtime makes one mixed kernel of NAME_mix_aic and NAME_mix_aiv. */
 static void rename_half(const Module *module, Entry *entry, CoreKind core)
 {
@@ -157,12 +192,28 @@ static void rename_half(const Module *module, Entry *entry, CoreKind core)
     entry->is_half = true;
 }
 
-static void find_entries(Module *module, CoreKind core)
+/* Returns the names of the kernels that are the module's own. */
+static Map link_others(Module *module, const LowerJob *job, CoreKind core)
 {
+    Map own = {.pool = module->pool};
+    each_function (function, module->ir)
+        if (is_kernel(module, function))
+            map_slot(&own, ir_name(function), strlen(ir_name(function)));
+    for (size_t i = 1; i < job->codes.len; i++) {
+        Bytes bitcode = bundle_member(&job->codes.at[i], BITCODE_MEMBER(core));
+        if (LLVMLinkModules2(module->ir, parse(module, bitcode)))
+            fail(ASC_BAD_INPUT, "%s: error: %s", module->source, module->complaint);
+    }
+    return own;
+}
+
+static void find_entries(Module *module, const LowerJob *job, CoreKind core)
+{
+    Map own = link_others(module, job, core);
     LLVMValueRef annotations = LLVMGetNamedGlobal(module->ir, "llvm.global.annotations");
     enclose_vector_functions(module, annotations);
     each_function (function, module->ir) {
-        if (!is_kernel(module, function))
+        if (!map_find(&own, ir_name(function), strlen(ir_name(function))))
             continue;
         Entry entry = {.function = function,
                        .symbol = pool_string(module->pool, ir_name(function))};
@@ -172,20 +223,23 @@ static void find_entries(Module *module, CoreKind core)
         rename_half(module, &entry, core);
         entry.kind = annotated_kind(module, annotations, &entry);
         signature_read(module, &entry);
-        store_workspace(module, function);
+        if (job->settings.workspace)
+            divide_workspace(module, function, job->settings.workspace);
+        else
+            store_workspace(module, function);
         vec_push(module->pool, &module->entries, entry);
     }
     if (annotations)
         LLVMDeleteGlobal(annotations);
 }
 
-Module *module_load(Pool *pool, const char *path, const char *include_directory, CoreKind core)
+Module *module_load(Pool *pool, const LowerJob *job, CoreKind core)
 {
     Module *module = NEW(pool, Module);
     module->pool = pool;
-    module->include_directory = format(pool, "%s/", include_directory);
-    parse(module, path);
-    find_entries(module, core);
+    module->include_directory = format(pool, "%s/", job->include_directory);
+    open_module(module, bundle_member(job->codes.at, BITCODE_MEMBER(core)));
+    find_entries(module, job, core);
     optimize(module);
     return module;
 }

@@ -3,7 +3,7 @@
 #define ASCSIM_FRONTENDS_ASCENDC_MODULE_H
 
 #include "frontends/ascendc/lower/ir.h"
-#include "isa/kernel.h"
+#include "frontends/ascendc/lower/lower.h"
 
 /* A __global__ function. */
 typedef struct {
@@ -22,10 +22,11 @@ typedef struct {
     LLVMModuleRef ir;
     LLVMTargetDataRef layout;
     Vec(Entry) entries;
+    char complaint[256]; /* LLVM's last */
 } Module;
 
 /* Reads and optimises bitcode. The module lasts as long as the pool. */
-Module *module_load(Pool *pool, const char *path, const char *include_directory, CoreKind core);
+Module *module_load(Pool *pool, const LowerJob *job, CoreKind core);
 
 /* NULL if there is none. */
 const Entry *module_entry(const Module *module, const char *symbol);

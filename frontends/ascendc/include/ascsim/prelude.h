@@ -224,6 +224,10 @@ extern "C" int cudaLaunchKernel(const void *stub, ascsim::LaunchShape blocks,
                                 ascsim::LaunchShape unused, void **args, size_t option,
                                 void *stream);
 
+/* What aclrtlaunch_KERNEL calls. */
+extern "C" uint32_t ascsim_host_launch(const char *symbol, uint32_t blocks, void *stream,
+                                       const void *const *args);
+
 #if __has_include("intrinsics.h")
 #include "intrinsics.h"
 #endif
