@@ -215,7 +215,7 @@ TEST(what_cannot_be_translated_is_named)
         {"vectors", "<4 x i32>"},
         {"atomic", "atomicrmw add"},
         {"wide_division", "udiv i128"},
-        {"on_chip", "a variable declared in UB"},
+        {"on_chip", "a pointer to a private variable, cast to UB"},
     };
     const AscendcUnit *unit = compile(prepare(SOURCES "beyond.asc"));
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/map.h"
 #include "frontends/ascendc/bodies.h"
+#include "frontends/ascendc/dialect.h"
 #include "frontends/ascendc/toolchain.h"
 
 #include <string.h>
@@ -75,6 +76,7 @@ static void add_text(Surveyor *s, const char *path, Bytes original)
     Bytes text = {(const uint8_t *)file.text, original.len};
     Tokens before = lex(s->pool, text);
     respell_brackets(&before);
+    respell_dialect(&before);
     pool_release(before.at);
     file.tokens = lex(s->pool, text);
     vec_push(s->pool, &s->files, file);

@@ -366,7 +366,8 @@ static Function *translated(Translator *t, LLVMValueRef ir)
 void translate_kernel(const Module *module, const Entry *entry, CoreKind core, Builder *b)
 {
     Pool *pool = pool_new(module->pool);
-    Translator t = {.pool = pool, .module = module, .core = core, .b = b};
+    Translator t = {
+        .pool = pool, .module = module, .kernel = entry->function, .core = core, .b = b};
     t.places = places_new(pool, module, b);
     t.values.pool = t.labels.pool = t.addresses.pool = t.widths.pool = t.cuts.pool = pool;
     t.vector_registers.pool = pool;

@@ -50,7 +50,8 @@ bool ir_is_private(LLVMValueRef pointer)
 {
     LLVMValueRef root = ir_root(pointer);
     if (!LLVMIsAArgument(root))
-        return LLVMIsAAllocaInst(root) || LLVMIsAGlobalVariable(root);
+        return LLVMIsAAllocaInst(root) ||
+               (LLVMIsAGlobalVariable(root) && ir_memory(LLVMTypeOf(root)) == MEM_GM);
     LLVMValueRef function = LLVMGetParamParent(root);
     unsigned index = 0;
     while (LLVMGetParam(function, index) != root)

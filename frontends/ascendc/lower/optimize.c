@@ -3,7 +3,7 @@
  *
  * That is why the passes are listed by hand. The standard pipelines would rotate loops, which takes
  * the first read of a poll out of its loop, and would merge and sink the tails of branches. */
-#include "frontends/ascendc/lower/module.h"
+#include "frontends/ascendc/lower/arrays.h"
 
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -277,6 +277,7 @@ static bool changes_file(const Module *module)
 
 void optimize(const Module *module)
 {
+    expose_arrays(module);
     prepare(module);
     if (!changes_file(module))
         run_passes(module, "strip-nonlinetable-debuginfo");

@@ -37,6 +37,7 @@ typedef struct Function Function;
 typedef struct {
     Pool *pool;
     const Module *module;
+    LLVMValueRef kernel;
     CoreKind core;
     Builder *b;
     Places *places;

@@ -1,5 +1,5 @@
 /* values.c - LLVM's types, values and constants as operands. */
-#include "frontends/ascendc/lower/translate.h"
+#include "frontends/ascendc/lower/arrays.h"
 
 #include <string.h>
 
@@ -172,6 +172,8 @@ static uint64_t global_address(Translator *t, LLVMValueRef global)
         return *slot;
     if (LLVMIsAFunction(global))
         return *slot = 16 * t->addresses.len;
+    if (is_array_on_chip(global))
+        return *slot = array_address(t, global);
     LLVMTypeRef type = LLVMGlobalGetValueType(global);
     if (LLVMIsDeclaration(global) && ir_builtin_variable(global) == OP_COUNT)
         reject(t, "the variable %s is not defined in this file", ir_name(global));
