@@ -129,7 +129,8 @@ static void follow_include(Surveyor *s, const char *includer, const Token *targe
         return;
     if (file_exists(format(pool, "%s/include/%s", s->job->home, name))) {
         s->result.is_ascendc |= is_for_kernels(name);
-        s->result.includes_api |= strcmp(name, "kernel_operator.h") == 0;
+        s->result.includes_api |=
+            strcmp(name, "kernel_operator.h") == 0 || starts_with(name, "adv_api/");
         return;
     }
     add_from_directories(s, name);
