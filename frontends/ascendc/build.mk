@@ -1,6 +1,6 @@
 # The parts of the Ascend C front end that lie outside the command: our headers, the lowering
-# program and the host library. Without LLVM's development files they are left out, and the command
-# says what to install when it meets Ascend C.
+# program, the host library, and the stand-ins for the vendor's compiler and toolkit. Without LLVM's
+# development files they are left out, and the command says what to install when it meets Ascend C.
 
 ifndef LLVM_CONFIG
 LLVM_CONFIG := $(firstword $(foreach name,llvm-config-19 llvm-config-20 llvm-config,\
@@ -11,7 +11,8 @@ LLVM_MAJOR := $(if $(LLVM_CONFIG),$(firstword $(subst ., ,$(shell $(LLVM_CONFIG)
 
 ifneq ($(and $(wildcard $(LLVM_INCLUDE)/llvm-c/Core.h),$(filter 19 2%,$(LLVM_MAJOR))),)
 
-all: $(BUILD)/include $(BUILD)/aliases $(BUILD)/libexec/ascsim-lower $(BUILD)/lib/libascsim_host.so
+all: $(BUILD)/include $(BUILD)/aliases $(BUILD)/libexec/ascsim-lower $(BUILD)/lib/libascsim_host.so \
+	$(BUILD)/libexec/ascsim-cc $(BUILD)/cmake $(BUILD)/cann
 
 $(BUILD)/include:
 	@mkdir -p $(@D)
@@ -19,6 +20,19 @@ $(BUILD)/include:
 
 $(BUILD)/aliases: frontends/ascendc/aliases.txt tools/scripts/aliases
 	tools/scripts/aliases $< $@
+
+$(BUILD)/cmake: $(wildcard tools/cc/cmake/*)
+	@rm -rf $@ && mkdir -p $@
+	cp $^ $@
+
+# A directory's date changes when it gains a header.
+$(BUILD)/cann: tools/scripts/toolkit tools/cc/set_env.sh $(BUILD)/aliases \
+		$(shell find frontends/ascendc/include -type d) | $(BUILD)/include
+	$< $(BUILD)
+
+$(BUILD)/libexec/ascsim-cc: $(call objects,tools/cc/*.c) $(TOOLS) $(BUILD)/lib/libascsim.a
+	@mkdir -p $(@D)
+	$(LINK)
 
 $(BUILD)/obj/frontends/ascendc/toolchain.o: ALL_CFLAGS += -DLLVM_MAJOR=$(LLVM_MAJOR) \
 	-DLLVM_BINDIR='"$(shell $(LLVM_CONFIG) --bindir)"'

@@ -2,7 +2,6 @@
 #include "base/file.h"
 #include "frontends/ascendc/compiler.h"
 #include "frontends/ascendc/lower/lower.h"
-#include "frontends/ascendc/vendor_names.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -40,7 +39,7 @@ const char *ascendc_link(Pool *pool, const AscendcJob *job, const AscendcUnit *u
     Strings argv = {0};
     strings_add(pool, &argv, "--driver-mode=g++", "-pthread", library);
     vec_each (name, &job->libraries) {
-        if (vendor_has_library(*name))
+        if (toolchain_stands_in_for(pool, job, *name))
             continue;
         vec_push(pool, &argv, format(pool, "-l%s", *name));
         if (word_index("m dl rt pthread stdc++", *name, strlen(*name)) < 0)

@@ -58,6 +58,11 @@ const char *toolchain_host_library(Pool *pool, const AscendcJob *job)
     return path_resolved(pool, toolchain_part(pool, job, "lib/libascsim_host.so"));
 }
 
+bool toolchain_stands_in_for(Pool *pool, const AscendcJob *job, const char *library)
+{
+    return file_exists(format(pool, "%s/cann/lib64/lib%s.so", job->home, library));
+}
+
 Strings toolchain_aliases(Pool *pool, const AscendcJob *job)
 {
     Strings directories = {0};

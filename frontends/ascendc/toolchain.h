@@ -9,6 +9,9 @@ const char *toolchain_clang(Pool *pool);
 const char *toolchain_part(Pool *pool, const AscendcJob *job, const char *path_in_home);
 const char *toolchain_host_library(Pool *pool, const AscendcJob *job); /* an absolute path */
 
+/* Whether the host library takes the place of the one that -l gives this name. */
+bool toolchain_stands_in_for(Pool *pool, const AscendcJob *job, const char *library);
+
 /* Where the vendor's other names for headers are sought, after the user's directories. */
 Strings toolchain_aliases(Pool *pool, const AscendcJob *job);
 

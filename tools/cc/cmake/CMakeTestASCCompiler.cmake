@@ -1,0 +1,4 @@
+if(NOT EXISTS "${CMAKE_ASC_COMPILER}")
+    message(FATAL_ERROR "The ASC compiler ${CMAKE_ASC_COMPILER} does not exist")
+endif()
+set(CMAKE_ASC_COMPILER_WORKS 1 CACHE INTERNAL "")
