@@ -6,8 +6,8 @@
 
 /* Programs that check their own values */
 
-static const char *const programs[] = {"vector", "copies",     "cube",
-                                       "queues", "cross_core", "builtins"};
+static const char *const programs[] = {"vector",     "copies",   "cube",     "queues",
+                                       "cross_core", "builtins", "rearrange"};
 
 /* With automatic sync off, a call's steps are ordered by its own flags and barriers alone. */
 TEST(calls_compute_the_right_values_with_no_finding)
@@ -18,8 +18,8 @@ TEST(calls_compute_the_right_values_with_no_finding)
     assert_contains(run.out, " checks, 0 failed");
 }
 
-static const char *const programs_950[] = {"vector",     "copies",    "queues",
-                                           "cross_core", "registers", "cube_950"};
+static const char *const programs_950[] = {"vector",    "copies",   "queues",    "cross_core",
+                                           "registers", "cube_950", "rearrange", "vector_950"};
 
 TEST(so_they_do_on_the_950)
 {

@@ -36,6 +36,23 @@ __global__ __vector__ void apply(__gm__ From *xGm, __gm__ From *yGm, __gm__ To *
     DataCopy(global(zGm), z, LENGTH);
 }
 
+/* UB beyond the operands. */
+template <typename T> __aicore__ inline LocalTensor<T> spare(uint32_t slot)
+{
+    return LocalTensor<T>(TPosition::VECCALC, (slot + 4) * 16384, 16384 / sizeof(T));
+}
+
+/* Element i is value(i), written by the scalar unit. */
+template <typename T, typename Value>
+__aicore__ inline LocalTensor<T> table(uint32_t slot, int count, Value value)
+{
+    LocalTensor<T> tensor = spare<T>(slot);
+    for (int i = 0; i < count; i++)
+        tensor.SetValue(i, value(i));
+    order<HardEvent::S_V>();
+    return tensor;
+}
+
 struct Entry {
     Entry(void (*check)()) : check(check), next(first) { first = this; }
 

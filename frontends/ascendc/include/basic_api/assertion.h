@@ -60,5 +60,18 @@ inline void assertion_failed(const char *, const char *, const char *condition, 
 /* These belong to the vendor's CPU mode. In a build for the NPU they are not even compiled. */
 #define ASSERT(...)
 #define ASCENDC_ASSERT(...)
+#define ASCENDC_DEBUG_ASSERT(...)
+#define ASCENDC_DEBUG_WARNING(...)
+#define ASCENDC_CHECK_VALUE_RANGE(...)
+#define ASCENDC_REPORT_NOT_SUPPORT(...)
+#define DEBUG_CODE(...)
+#define KERNEL_LOG(...)
+#define KERNEL_LOG_INTERNAL(...)
+
+/* Hints to the vendor's compiler. ascsim sees what a function does instead. */
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+#define __inout_pipe__(...)
+#define __sync_alias__
 
 #endif

@@ -4,6 +4,10 @@
 
 #include "mask.h"
 
+#if ASCSIM_950
+#include "sweep_950.h"
+#endif
+
 namespace ascsim {
 
 /* A bit for each RoundMode that a conversion has; none if the chip lacks the conversion. */
@@ -31,6 +35,37 @@ template <typename To, typename From> constexpr unsigned round_modes()
     return 0;
 }
 
+template <typename To, typename From>
+__aicore__ inline void convert(const LocalTensor<To> &dst, const LocalTensor<From> &src,
+                               RoundMode mode, uint8_t repeats, const UnaryRepeatParams &p)
+{
+    constexpr bool scaled = __is_same(To, half) && __is_same(From, int32_t);
+    if (round_modes<To, From>() >> int(mode) & 1)
+        op<To, From>("vconv", at(dst), at(src), repeats, ASCSIM_UNARY_STRIDES(p),
+                     scaled ? RoundMode::CAST_NONE : mode);
+    else
+        op("report", Rule::illegal_operand,
+           "Cast between these types lacks this RoundMode, and leaves dst unwritten");
+}
+
+/* Between types that A2 does not convert. */
+template <typename To, typename From>
+__aicore__ inline void convert_otherwise(const LocalTensor<To> &dst, const LocalTensor<From> &src,
+                                         RoundMode mode, uint8_t repeats,
+                                         const UnaryRepeatParams &p)
+{
+#if ASCSIM_950
+    convert_in_registers<To, From>(Repeats(repeats), mode, ASCSIM_UNARY_STREAMS(p));
+#else
+    static_assert(__is_same(From, int16_t) && is_any<To, int8_t, uint8_t>,
+                  "this chip has no Cast between these types");
+    op("report", Rule::illegal_operand, "int16_t narrows only with CastDequant, not with Cast");
+#endif
+}
+
+/* The last half given to SetDeqScale, which AddDeqRelu multiplies by. */
+inline __BLOCK_LOCAL__ half dequantizing_scale;
+
 } // namespace ascsim
 
 namespace AscendC {
@@ -43,18 +78,11 @@ __aicore__ inline void Cast(const LocalTensor<To> &dst, const LocalTensor<From> 
 {
     using namespace ascsim;
     if ASCEND_IS_AIV {
-        constexpr unsigned modes = round_modes<To, From>();
-        constexpr bool scaled = __is_same(To, half) && __is_same(From, int32_t);
-        static_assert(modes != 0 || on_950, "this chip has no Cast between these types");
         mask.set<isSetMask>();
-        if constexpr (modes == 0)
-            op("unsupported", "Cast of tensors between types that A2 cannot convert");
-        else if (modes >> int(mode) & 1)
-            op<To, From>("vconv", at(dst), at(src), repeats, ASCSIM_UNARY_STRIDES(p),
-                         scaled ? RoundMode::CAST_NONE : mode);
+        if constexpr (round_modes<PrimT<To>, PrimT<From>>() != 0)
+            convert(plain(dst), plain(src), mode, repeats, p);
         else
-            op("report", Rule::illegal_operand,
-               "Cast between these types lacks this RoundMode, and leaves dst unwritten");
+            convert_otherwise(plain(dst), plain(src), mode, repeats, p);
     }
 }
 
@@ -69,8 +97,10 @@ __aicore__ inline void Cast(const LocalTensor<To> &dst, const LocalTensor<From> 
 
 __aicore__ inline void SetDeqScale(half scale)
 {
-    if ASCEND_IS_AIV
+    if ASCEND_IS_AIV {
         set_deqscale(scale);
+        ascsim::dequantizing_scale = scale;
+    }
 }
 
 } // namespace AscendC

@@ -72,6 +72,14 @@ enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 
 
 /* For paths of older chips. Between GM, UB and L1 it has no effect. */
 struct DataCopyEnhancedParams {
+    constexpr DataCopyEnhancedParams() {}
+
+    constexpr DataCopyEnhancedParams(BlockMode blocks, DeqScale scale, uint64_t factor,
+                                     uint8_t storeMode, bool relu, pad_t padding, uint64_t padWith)
+        : blockMode(blocks), deqScale(scale), deqValue(factor), sidStoreMode(storeMode),
+          isRelu(relu), padMode(padding), padValue(padWith)
+    {}
+
     BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
     DeqScale deqScale = DeqScale::DEQ_NONE;
     uint64_t deqValue = 0;
@@ -89,16 +97,14 @@ namespace ascsim {
 
 /* A vector core cannot copy from GM to L1, or on A2 reach L1 at all: it asks the Matmul library's
  * server on the cube core. */
-__aicore__ inline void copy_through_matmul_server()
-{
-    if ASCEND_IS_AIV
-        op("unsupported", "DataCopy to L1 from a vector core");
+namespace mm {
+__aicore__ void copy_to_l1(uint64_t dst, uint64_t src, bool from_ub, const DataCopyParams &p);
 }
 
 /* The padded copies move a 64-bit element as two of 32. */
-template <typename T> using padded_unit = bits<8 * Std::min(sizeof(T), sizeof(uint32_t))>;
+template <typename T> using padded_unit = bits<8 * Std::min(sizeof(PrimT<T>), sizeof(uint32_t))>;
 
-template <typename T> inline constexpr int units_in = sizeof(T) == 8 ? 2 : 1;
+template <typename T> inline constexpr int units_in = sizeof(PrimT<T>) == 8 ? 2 : 1;
 
 /* The 950's copies to and from GM count bytes, and take strides where A2's take gaps. */
 struct Bursts {
@@ -124,7 +130,7 @@ struct Bursts {
             left = right = 0;
         op<padded_unit<T>>(mnemonic, at(dst), at(src), 0, count, length, left * units_in<T>,
                            right * units_in<T>, constant_pad, gm_stride(),
-                           local_stride((left + right) * sizeof(T)));
+                           local_stride((left + right) * sizeof(PrimT<T>)));
     }
 
     __aicore__ void store(uint64_t dst, uint64_t src) const
@@ -190,7 +196,7 @@ __aicore__ inline void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T>
         else if ASCEND_IS_AIC
             op("copy_gm_to_cbuf", at(dst), at(src), 0, ASCSIM_BURSTS(p));
         else
-            copy_through_matmul_server();
+            mm::copy_to_l1(at(dst), at(src), false, p);
     } else {
         ASCSIM_NO_PATH(DataCopy, "from GM to a tensor allocated in UB or L1");
     }
@@ -223,11 +229,11 @@ template <uint8_t Subblock, typename T, typename U>
 __aicore__ inline void copy_on_chip(const LocalTensor<T> &dst, const LocalTensor<U> &src,
                                     const DataCopyParams &p)
 {
-    constexpr bool same = __is_same(T, U);
-    constexpr int widen = !__is_same(T, float)                 ? 0
-                          : __is_same(U, half)                 ? 1
-                          : on_950 && __is_same(U, bfloat16_t) ? 2
-                                                               : 0;
+    constexpr bool same = __is_same(PrimT<T>, PrimT<U>);
+    constexpr int widen = !__is_same(PrimT<T>, float)                 ? 0
+                          : __is_same(PrimT<U>, half)                 ? 1
+                          : on_950 && __is_same(PrimT<U>, bfloat16_t) ? 2
+                                                                      : 0;
     constexpr int fb_units = on_950 ? 2 : 1; /* in 128 bytes */
     Hardware to = memory_of(dst), from = memory_of(src);
     if (same && from == Hardware::UB && to == Hardware::UB) {
@@ -236,8 +242,8 @@ __aicore__ inline void copy_on_chip(const LocalTensor<T> &dst, const LocalTensor
     } else if (same && from == Hardware::UB && to == Hardware::L1) {
         if constexpr (on_950 && on_vector)
             op("copy_ubuf_to_cbuf", at(dst), at(src), 0, ASCSIM_BURSTS(p));
-        else
-            copy_through_matmul_server();
+        else if ASCEND_IS_AIV
+            mm::copy_to_l1(at(dst), at(src), true, p);
     } else if (on_950 && same && from == Hardware::L1 && to == Hardware::UB) {
         if ASCEND_IS_AIC
             op("copy_cbuf_to_ubuf", at(dst), at(src), Subblock, ASCSIM_BURSTS(p));
@@ -309,7 +315,8 @@ __aicore__ inline void DataCopy(const To<T> &dst, const From<T> &src, const Data
 
 template <typename T, PaddingMode Mode = PaddingMode::Normal>
 __aicore__ inline void DataCopyPad(const LocalTensor<T> &dst, const GlobalTensor<T> &src,
-                                   const DataCopyExtParams &p, const DataCopyPadExtParams<T> &pad)
+                                   const DataCopyExtParams &p,
+                                   const DataCopyPadExtParams<PrimT<T>> &pad)
 {
     ascsim::copy_in_padded<Mode>(dst, src, p, pad);
 }

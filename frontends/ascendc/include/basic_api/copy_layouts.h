@@ -3,7 +3,7 @@
 #ifndef ASCSIM_BASIC_API_COPY_LAYOUTS_H
 #define ASCSIM_BASIC_API_COPY_LAYOUTS_H
 
-#include "copy.h"
+#include "pipe.h"
 
 namespace AscendC {
 
@@ -60,16 +60,21 @@ struct SliceInfo {
 
 namespace ascsim {
 
+namespace mm {
+__aicore__ void copy_to_l1(uint64_t dst, uint64_t src, bool from_ub, const Nd2NzParams &p,
+                           uint32_t element_bytes);
+}
+
 /* The 950 takes the layout of the result from a mode register, and counts the source in bytes. */
 template <typename T>
 __aicore__ inline void copy_to_nz(const char *mnemonic, const LocalTensor<T> &dst,
                                   const GlobalTensor<T> &src, const Nd2NzParams &p)
 {
-    uint64_t matrix_blocks = uint16_t(p.dstNzMatrixStride * sizeof(T) / ONE_BLK_SIZE);
+    uint64_t matrix_blocks = uint16_t(p.dstNzMatrixStride * sizeof(PrimT<T>) / ONE_BLK_SIZE);
     op("set_mte2_nz_para", matrix_blocks << 48 | uint64_t(p.dstNzC0Stride) << 32 |
                                uint64_t(p.dstNzNStride) << 16 | p.ndNum);
-    op<bits_of<T>>(mnemonic, at(dst), at(src), 0, p.srcDValue * sizeof(T), p.nValue, p.dValue,
-                   p.srcNdMatrixStride * sizeof(T));
+    op<moved_as<T>>(mnemonic, at(dst), at(src), 0, p.srcDValue * sizeof(PrimT<T>), p.nValue,
+                    p.dValue, p.srcNdMatrixStride * sizeof(PrimT<T>));
 }
 
 /* On A2 a column group of floats in UB is 16 wide, as in L0C. */
@@ -77,13 +82,14 @@ template <typename T>
 __aicore__ inline void nd_to_nz_in_ub(const LocalTensor<T> &dst, const GlobalTensor<T> &src,
                                       const Nd2NzParams &p)
 {
-    constexpr uint32_t group = __is_same(T, float) && !on_950 ? BLOCK_CUBE : per_block<T>;
+    constexpr uint32_t group = __is_same(PrimT<T>, float) && !on_950 ? BLOCK_CUBE : per_block<T>;
     uint32_t row_blocks = Std::max<uint32_t>(p.dstNzNStride, group / per_block<T>);
     for (uint32_t column = 0; column < p.dValue; column += group) {
         uint32_t width = Std::min(p.dValue - column, group);
         for (uint32_t row = 0; row < p.nValue; row += MAX_REPEAT_TIMES) {
             DataCopyExtParams rows(Std::min<uint32_t>(p.nValue - row, MAX_REPEAT_TIMES),
-                                   width * sizeof(T), (p.srcDValue - width) * sizeof(T),
+                                   width * sizeof(PrimT<T>),
+                                   (p.srcDValue - width) * sizeof(PrimT<T>),
                                    row_blocks - DivCeil(width, per_block<T>), 0);
             uint32_t block = column / group * p.dstNzC0Stride + row * row_blocks;
             DataCopyPad(dst[block * per_block<T>], src[row * p.srcDValue + column], rows, {});
@@ -99,8 +105,8 @@ __aicore__ inline void nz_to_nd(const GlobalTensor<T> &dst, const LocalTensor<T>
     for (uint32_t column = 0; column < p.dValue; column += BLOCK_CUBE) {
         uint32_t width = Std::min<uint32_t>(p.dValue - column, BLOCK_CUBE);
         for (uint32_t row = 0; row < p.nValue; row += max_bursts) {
-            DataCopyExtParams rows(Std::min(p.nValue - row, max_bursts), width * sizeof(T), 0,
-                                   (p.dstDStride - width) * sizeof(T), 0);
+            DataCopyExtParams rows(Std::min(p.nValue - row, max_bursts), width * sizeof(PrimT<T>),
+                                   0, (p.dstDStride - width) * sizeof(PrimT<T>), 0);
             DataCopyPad(dst[row * p.dstDStride + column],
                         src[column * p.srcNStride + row * BLOCK_CUBE], rows);
         }
@@ -142,21 +148,23 @@ struct Slice {
 
 namespace AscendC {
 
-template <typename T>
+template <typename T, bool SmallC0 = false>
 __aicore__ inline void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src,
                                 const Nd2NzParams &p)
 {
     using namespace ascsim;
-    static_assert(sizeof(T) <= 4, "ND to NZ takes elements of at most 32 bits");
+    if constexpr (SmallC0)
+        op("unsupported", "a copy to NZ with small C0");
+    static_assert(sizeof(PrimT<T>) <= 4, "ND to NZ takes elements of at most 32 bits");
     if (memory_of(dst) == Hardware::L1) {
         if constexpr (on_cube && on_950)
             copy_to_nz("copy_gm_to_cbuf_multi_nd2nz_v2", dst, src, p);
         else if ASCEND_IS_AIC
-            op<bits_of<T>>("copy_gm_to_cbuf_multi_nd2nz", at(dst), at(src), 0, p.ndNum, p.nValue,
-                           p.dValue, p.srcNdMatrixStride, p.srcDValue, p.dstNzC0Stride,
-                           p.dstNzNStride, p.dstNzMatrixStride);
+            op<moved_as<T>>("copy_gm_to_cbuf_multi_nd2nz", at(dst), at(src), 0, p.ndNum, p.nValue,
+                            p.dValue, p.srcNdMatrixStride, p.srcDValue, p.dstNzC0Stride,
+                            p.dstNzNStride, p.dstNzMatrixStride);
         else
-            copy_through_matmul_server();
+            mm::copy_to_l1(at(dst), at(src), false, p, sizeof(PrimT<T>));
     } else if (memory_of(dst) == Hardware::UB) {
         if ASCEND_IS_AIV
             for (uint32_t i = 0; i < p.ndNum; i++)
@@ -166,12 +174,44 @@ __aicore__ inline void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T>
     }
 }
 
+/* From UB to L1. The 950 rearranges one matrix in the UB that the TPipe has left, and copies that.
+ */
 template <typename T>
-__aicore__ inline void DataCopy(const LocalTensor<T> &, const LocalTensor<T> &, const Nd2NzParams &)
+__aicore__ inline void DataCopy(const LocalTensor<T> &dst, const LocalTensor<T> &src,
+                                const Nd2NzParams &p)
 {
-    if constexpr (ascsim::on_950)
-        ascsim::op("unsupported", "DataCopy from ND in UB to NZ in L1");
-    ascsim::copy_through_matmul_server();
+    using namespace ascsim;
+    if constexpr (on_vector && on_950) {
+        LocalTensor<T> nz;
+        PopStackBuffer<T, TPosition::LCM>(nz);
+        uint32_t groups = DivCeil(p.dValue, per_block<T>);
+        for (uint32_t i = 0; i < groups; i++)
+            DataCopy(nz[i * p.nValue * per_block<T>], src[i * per_block<T>],
+                     DataCopyParams(p.nValue, 1, groups - 1, 0));
+        hand_over<HardEvent::V_MTE3>();
+        DataCopy(dst, nz,
+                 ((groups - 1) * p.dstNzC0Stride + (p.nValue - 1) * p.dstNzNStride + 1) *
+                     per_block<T>);
+    } else if ASCEND_IS_AIV {
+        mm::copy_to_l1(at(dst), at(src), true, p, sizeof(PrimT<T>));
+    }
+}
+
+/* From UB to L1, where `p` describes the matrix as the bursts would leave it in GM. */
+template <typename T, typename Bursts>
+__aicore__ inline void DataCopyPad(const LocalTensor<T> &dst, const LocalTensor<T> &src,
+                                   const Bursts &bursts, Nd2NzParams p)
+{
+    using namespace ascsim;
+    if ASCEND_IS_AIV {
+        if (bursts.blockCount > 1) {
+            if (p.ndNum != 1 || bytes_of<T>(p.srcDValue) != bursts.blockLen + bursts.dstStride)
+                op("unsupported", "DataCopyPad to L1 whose bursts are not the rows of one matrix");
+            p.srcDValue =
+                elements_in<T>(whole_blocks(bursts.blockLen) + bursts.srcStride * ONE_BLK_SIZE);
+        }
+        mm::copy_to_l1(at(dst), at(src), true, p, sizeof(PrimT<T>));
+    }
 }
 
 template <typename T>
@@ -190,7 +230,8 @@ __aicore__ inline void DataCopy(const To<T> &dst, const From<T> &src, const Slic
     constexpr bool inward = __is_same(To<T>, LocalTensor<T>);
     ascsim::Slice to = {dstSlice, rank, dst.shapeInfo_}, from = {srcSlice, rank, src.shapeInfo_};
     uint32_t blocks = srcSlice->burstLen, bursts = from.pieces(0, blocks * ascsim::per_block<T>);
-    uint32_t src_gap = srcSlice->stride * sizeof(T), dst_gap = dstSlice->stride * sizeof(T);
+    uint32_t src_gap = srcSlice->stride * sizeof(PrimT<T>),
+             dst_gap = dstSlice->stride * sizeof(PrimT<T>);
     for (uint32_t row = 0; row < from.rows(); row++) {
         To<T> out = dst[to.start_of(row)];
         From<T> in = src[from.start_of(row)];

@@ -6,36 +6,58 @@
 
 #include "mask.h"
 
-/* The body of a form with a mask. */
-#define ASCSIM_ISSUE(Name, types, mnemonic, ...) \
-    if ASCEND_IS_AIV {                           \
-        ASCSIM_CHECK(Name, ASCSIM_UNPACK types); \
-        mask.set<isSetMask>();                   \
-        ascsim::op<T>(#mnemonic, __VA_ARGS__);   \
+#if ASCSIM_950
+#include "sweep_950.h"
+#endif
+
+/* The body of a form with a mask. `types` are A2's; the 950 also has `more`, as a vector function
+ * whose arguments to ascsim::sweep are `in_registers`. */
+#define ASCSIM_ISSUE(Name, types, more, in_registers, mnemonic, ...) \
+    using namespace ascsim;                                          \
+    if ASCEND_IS_AIV {                                               \
+        mask.set<isSetMask>();                                       \
+        ASCSIM_IF_950_HAS(more, in_registers)                        \
+        {                                                            \
+            ASCSIM_CHECK(Name, ASCSIM_UNPACK types);                 \
+            op<T>(#mnemonic, __VA_ARGS__);                           \
+        }                                                            \
     }
 #define ASCSIM_UNPACK(...) __VA_ARGS__
 #define ASCSIM_CHECK(Name, ...) ASCSIM_TAKES(Name, T, __VA_ARGS__)
+#if ASCSIM_950
+#define ASCSIM_IF_950_HAS(types, arguments)                         \
+    if constexpr (is_any<PrimT<T>, ASCSIM_UNPACK types>)            \
+        sweep<PrimT<T>>(Repeats(repeats), ASCSIM_UNPACK arguments); \
+    else
+#else
+#define ASCSIM_IF_950_HAS(types, arguments)
+#endif
 
 #define ASCSIM_FLOATS (half, float)
 #define ASCSIM_NUMBERS (half, float, int16_t, int32_t)
 #define ASCSIM_INTEGERS (int16_t, uint16_t, int32_t, uint32_t)
+#define ASCSIM_NO_MORE (void)
+#define ASCSIM_MORE_FACTORS (bfloat16_t, uint16_t, uint32_t, int64_t, uint64_t)
+#define ASCSIM_MORE_NUMBERS (bfloat16_t, int8_t, uint8_t, uint16_t, uint32_t, int64_t, uint64_t)
+#define ASCSIM_MORE_INTEGERS (int8_t, uint8_t, int64_t, uint64_t)
+#define ASCSIM_MORE_BITS (int8_t, uint8_t, int32_t, uint32_t, int64_t, uint64_t)
 
 namespace AscendC {
 
 /* Two tensors */
 
-#define ASCSIM_BINARY_MASKED(Name, mnemonic, types)                                              \
+#define ASCSIM_BINARY_MASKED(Name, mnemonic, types, more)                                        \
     template <typename T, bool isSetMask = true>                                                 \
     __aicore__ inline void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src0,           \
                                 const LocalTensor<T> &src1, ascsim::Lanes mask, uint8_t repeats, \
                                 const BinaryRepeatParams &p)                                     \
     {                                                                                            \
-        ASCSIM_ISSUE(Name, types, mnemonic, ascsim::at(dst), ascsim::at(src0), ascsim::at(src1), \
-                     repeats, ASCSIM_BINARY_STRIDES(p))                                          \
+        ASCSIM_ISSUE(Name, types, more, (ASCSIM_LANE_OP(mnemonic), ASCSIM_BINARY_STREAMS(p)),    \
+                     mnemonic, at(dst), at(src0), at(src1), repeats, ASCSIM_BINARY_STRIDES(p))   \
     }
 
-#define ASCSIM_BINARY(Name, mnemonic, types)                                           \
-    ASCSIM_BINARY_MASKED(Name, mnemonic, types)                                        \
+#define ASCSIM_BINARY(Name, mnemonic, types, more)                                     \
+    ASCSIM_BINARY_MASKED(Name, mnemonic, types, more)                                  \
     template <typename T>                                                              \
     __aicore__ inline void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src0, \
                                 const LocalTensor<T> &src1, int32_t count)             \
@@ -43,28 +65,30 @@ namespace AscendC {
         ascsim::Counting<> counting(count);                                            \
         Name<T, false>(dst, src0, src1, MASK_PLACEHOLDER, 1, {});                      \
     }
-ASCSIM_BINARY(Add, vadd, ASCSIM_NUMBERS)
-ASCSIM_BINARY(Sub, vsub, ASCSIM_NUMBERS)
-ASCSIM_BINARY(Mul, vmul, ASCSIM_NUMBERS)
-ASCSIM_BINARY(Div, vdiv, ASCSIM_FLOATS)
-ASCSIM_BINARY(Max, vmax, ASCSIM_NUMBERS)
-ASCSIM_BINARY(Min, vmin, ASCSIM_NUMBERS)
-ASCSIM_BINARY(AddRelu, vaddrelu, (half, float, int16_t))
-ASCSIM_BINARY(SubRelu, vsubrelu, (half, float, int16_t))
-ASCSIM_BINARY(FusedMulAdd, vmadd, ASCSIM_FLOATS)
-ASCSIM_BINARY(MulAddRelu, vmaddrelu, ASCSIM_FLOATS)
-ASCSIM_BINARY(FusedMulAddRelu, vmaddrelu, ASCSIM_FLOATS)
+ASCSIM_BINARY(Add, vadd, ASCSIM_NUMBERS, ASCSIM_MORE_NUMBERS)
+ASCSIM_BINARY(Sub, vsub, ASCSIM_NUMBERS, ASCSIM_MORE_NUMBERS)
+ASCSIM_BINARY(Mul, vmul, ASCSIM_NUMBERS, ASCSIM_MORE_FACTORS)
+ASCSIM_BINARY(Div, vdiv, ASCSIM_FLOATS, (int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t))
+ASCSIM_BINARY(Max, vmax, ASCSIM_NUMBERS, ASCSIM_MORE_NUMBERS)
+ASCSIM_BINARY(Min, vmin, ASCSIM_NUMBERS, ASCSIM_MORE_NUMBERS)
+ASCSIM_BINARY(AddRelu, vaddrelu, (half, float, int16_t), ASCSIM_NO_MORE)
+ASCSIM_BINARY(SubRelu, vsubrelu, (half, float, int16_t), ASCSIM_NO_MORE)
+ASCSIM_BINARY(FusedMulAdd, vmadd, ASCSIM_FLOATS, ASCSIM_NO_MORE)
+ASCSIM_BINARY(MulAddRelu, vmaddrelu, ASCSIM_FLOATS, ASCSIM_NO_MORE)
+ASCSIM_BINARY(FusedMulAddRelu, vmaddrelu, ASCSIM_FLOATS, ASCSIM_NO_MORE)
 #undef ASCSIM_BINARY
 
-/* The form with a count takes any element type, but still counts in 16 bits. */
+/* On A2 the form with a count takes any element type, but still counts in 16 bits. */
 #define ASCSIM_BITWISE(Name, mnemonic)                                                           \
-    ASCSIM_BINARY_MASKED(Name, mnemonic, (int16_t, uint16_t))                                    \
+    ASCSIM_BINARY_MASKED(Name, mnemonic, (int16_t, uint16_t), ASCSIM_MORE_BITS)                  \
     template <typename T>                                                                        \
     __aicore__ inline void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src0,           \
                                 const LocalTensor<T> &src1, int32_t count)                       \
     {                                                                                            \
         ascsim::Counting<> counting(count);                                                      \
-        if ASCEND_IS_AIV                                                                         \
+        if constexpr (ascsim::on_950)                                                            \
+            Name<T, false>(dst, src0, src1, MASK_PLACEHOLDER, 1, {});                            \
+        else if ASCEND_IS_AIV                                                                    \
             ascsim::op<int16_t>(#mnemonic, ascsim::at(dst), ascsim::at(src0), ascsim::at(src1)); \
     }
 ASCSIM_BITWISE(And, vand)
@@ -74,13 +98,13 @@ ASCSIM_BITWISE(Or, vor)
 
 /* One tensor */
 
-#define ASCSIM_UNARY(Name, mnemonic, types)                                                      \
+#define ASCSIM_UNARY(Name, mnemonic, types, more)                                                \
     template <typename T, bool isSetMask = true>                                                 \
     __aicore__ inline void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src,            \
                                 ascsim::Lanes mask, uint8_t repeats, const UnaryRepeatParams &p) \
     {                                                                                            \
-        ASCSIM_ISSUE(Name, types, mnemonic, ascsim::at(dst), ascsim::at(src), repeats,           \
-                     ASCSIM_UNARY_STRIDES(p))                                                    \
+        ASCSIM_ISSUE(Name, types, more, (ASCSIM_LANE_OP(mnemonic), ASCSIM_UNARY_STREAMS(p)),     \
+                     mnemonic, at(dst), at(src), repeats, ASCSIM_UNARY_STRIDES(p))               \
     }                                                                                            \
     template <typename T>                                                                        \
     __aicore__ inline void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src,            \
@@ -89,59 +113,78 @@ ASCSIM_BITWISE(Or, vor)
         ascsim::Counting<> counting(count);                                                      \
         Name<T, false>(dst, src, MASK_PLACEHOLDER, 1, {});                                       \
     }
-ASCSIM_UNARY(Exp, vexp, ASCSIM_FLOATS)
-ASCSIM_UNARY(Ln, vln, ASCSIM_FLOATS)
-ASCSIM_UNARY(Sqrt, vsqrt, ASCSIM_FLOATS)
-ASCSIM_UNARY(Rsqrt, vrsqrt, ASCSIM_FLOATS)
-ASCSIM_UNARY(Reciprocal, vrec, ASCSIM_FLOATS)
-ASCSIM_UNARY(Abs, vabs, ASCSIM_FLOATS)
-ASCSIM_UNARY(Relu, vrelu, (half, float, int32_t))
-ASCSIM_UNARY(Not, vnot, (int16_t, uint16_t))
+ASCSIM_UNARY(Exp, vexp, ASCSIM_FLOATS, ASCSIM_NO_MORE)
+ASCSIM_UNARY(Ln, vln, ASCSIM_FLOATS, ASCSIM_NO_MORE)
+ASCSIM_UNARY(Sqrt, vsqrt, ASCSIM_FLOATS, ASCSIM_NO_MORE)
+ASCSIM_UNARY(Rsqrt, vrsqrt, ASCSIM_FLOATS, ASCSIM_NO_MORE)
+ASCSIM_UNARY(Reciprocal, vrec, ASCSIM_FLOATS, ASCSIM_NO_MORE)
+ASCSIM_UNARY(Abs, vabs, ASCSIM_FLOATS, (int8_t, int16_t, int32_t, int64_t))
+ASCSIM_UNARY(Relu, vrelu, (half, float, int32_t), (int64_t))
+ASCSIM_UNARY(Not, vnot, (int16_t, uint16_t), ASCSIM_MORE_BITS)
 #undef ASCSIM_UNARY
 
-/* A tensor and a scalar */
+/* A tensor and a scalar. The forms with a second type are for a TensorTrait. */
 
-#define ASCSIM_WITH_SCALAR_COUNTED(Name)                                                       \
-    template <typename T, bool isSetMask = true>                                               \
-    __aicore__ inline void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, T value, \
-                                int32_t count)                                                 \
-    {                                                                                          \
-        ascsim::Counting<isSetMask> counting(count);                                           \
-        Name<T, false>(dst, src, value, MASK_PLACEHOLDER, 1, {});                              \
+#define ASCSIM_SCALAR_OPERANDS(U) const LocalTensor<T> &dst, const LocalTensor<T> &src, U value
+#define ASCSIM_WITH_SCALAR_FORMS(Name)                                                          \
+    template <typename T, bool isSetMask = true>                                                \
+    __aicore__ inline void Name(ASCSIM_SCALAR_OPERANDS(T), int32_t count)                       \
+    {                                                                                           \
+        ascsim::Counting<isSetMask> counting(count);                                            \
+        Name<T, false>(dst, src, value, MASK_PLACEHOLDER, 1, {});                               \
+    }                                                                                           \
+    template <typename T, typename U, bool isSetMask = true, ascsim::if_element<T, U> = true>   \
+    __aicore__ inline void Name(ASCSIM_SCALAR_OPERANDS(U), int32_t count)                       \
+    {                                                                                           \
+        Name<U, isSetMask>(ascsim::plain(dst), ascsim::plain(src), value, count);               \
+    }                                                                                           \
+    template <typename T, typename U, bool isSetMask = true, ascsim::if_element<T, U> = true>   \
+    __aicore__ inline void Name(ASCSIM_SCALAR_OPERANDS(U), ascsim::Lanes mask, uint8_t repeats, \
+                                const UnaryRepeatParams &p)                                     \
+    {                                                                                           \
+        Name<U, isSetMask>(ascsim::plain(dst), ascsim::plain(src), value, mask, repeats, p);    \
     }
 
-#define ASCSIM_WITH_SCALAR(Name, mnemonic, types)                                                 \
-    template <typename T, bool isSetMask = true>                                                  \
-    __aicore__ inline void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, T value,    \
-                                ascsim::Lanes mask, uint8_t repeats, const UnaryRepeatParams &p){ \
-        ASCSIM_ISSUE(Name, types, mnemonic, ascsim::at(dst), ascsim::at(src), value, repeats,     \
-                     ASCSIM_UNARY_STRIDES(p))} ASCSIM_WITH_SCALAR_COUNTED(Name)
-ASCSIM_WITH_SCALAR(Adds, vadds, ASCSIM_NUMBERS)
-ASCSIM_WITH_SCALAR(Muls, vmuls, ASCSIM_NUMBERS)
-ASCSIM_WITH_SCALAR(Maxs, vmaxs, ASCSIM_NUMBERS)
-ASCSIM_WITH_SCALAR(Mins, vmins, ASCSIM_NUMBERS)
-ASCSIM_WITH_SCALAR(LeakyRelu, vlrelu, ASCSIM_FLOATS)
-ASCSIM_WITH_SCALAR(ShiftLeft, vshl, ASCSIM_INTEGERS)
+#define ASCSIM_WITH_SCALAR(Name, mnemonic, lane_op, types, more)                                \
+    template <typename T, bool isSetMask = true>                                                \
+    __aicore__ inline void Name(ASCSIM_SCALAR_OPERANDS(T), ascsim::Lanes mask, uint8_t repeats, \
+                                const UnaryRepeatParams &p)                                     \
+    {                                                                                           \
+        ASCSIM_ISSUE(Name, types, more, (ASCSIM_SCALAR_OP(lane_op), ASCSIM_UNARY_STREAMS(p)),   \
+                     mnemonic, at(dst), at(src), value, repeats, ASCSIM_UNARY_STRIDES(p));      \
+    }                                                                                           \
+    ASCSIM_WITH_SCALAR_FORMS(Name)
+ASCSIM_WITH_SCALAR(Adds, vadds, vadds, ASCSIM_NUMBERS, ASCSIM_MORE_NUMBERS)
+ASCSIM_WITH_SCALAR(Muls, vmuls, vmuls, ASCSIM_NUMBERS, ASCSIM_MORE_FACTORS)
+ASCSIM_WITH_SCALAR(Maxs, vmaxs, vmaxs, ASCSIM_NUMBERS, ASCSIM_MORE_NUMBERS)
+ASCSIM_WITH_SCALAR(Mins, vmins, vmins, ASCSIM_NUMBERS, ASCSIM_MORE_NUMBERS)
+ASCSIM_WITH_SCALAR(LeakyRelu, vlrelu, vlrelu, ASCSIM_FLOATS, ASCSIM_NO_MORE)
+ASCSIM_WITH_SCALAR(ShiftLeft, vshl, vshls, ASCSIM_INTEGERS, ASCSIM_MORE_INTEGERS)
 #undef ASCSIM_WITH_SCALAR
 
 template <typename T, bool isSetMask = true>
-__aicore__ inline void ShiftRight(const LocalTensor<T> &dst, const LocalTensor<T> &src, T shift,
-                                  ascsim::Lanes mask, uint8_t repeats, const UnaryRepeatParams &p,
-                                  bool round = false){
-    ASCSIM_ISSUE(ShiftRight, ASCSIM_INTEGERS, vshr, ascsim::at(dst), ascsim::at(src), shift,
-                 repeats, ASCSIM_UNARY_STRIDES(p), round)} ASCSIM_WITH_SCALAR_COUNTED(ShiftRight)
-#undef ASCSIM_WITH_SCALAR_COUNTED
+__aicore__ inline void ShiftRight(ASCSIM_SCALAR_OPERANDS(T), ascsim::Lanes mask, uint8_t repeats,
+                                  const UnaryRepeatParams &p, bool round = false)
+{
+    ASCSIM_ISSUE(ShiftRight, ASCSIM_INTEGERS, ASCSIM_MORE_INTEGERS,
+                 (ASCSIM_SCALAR_OP(vshrs), ASCSIM_UNARY_STREAMS(p)), vshr, at(dst), at(src), value,
+                 repeats, ASCSIM_UNARY_STRIDES(p), round);
+}
+
+ASCSIM_WITH_SCALAR_FORMS(ShiftRight);
+#undef ASCSIM_WITH_SCALAR_FORMS
+#undef ASCSIM_SCALAR_OPERANDS
 
 /* Products added to dst, which may be wider than the sources */
 
-#define ASCSIM_ACCUMULATES(Name)                                                     \
-    static_assert((ascsim::is_any<U, half, float>) && (ascsim::is_any<T, U, float>), \
+#define ASCSIM_ACCUMULATES(Name)                                                          \
+    static_assert((is_any<PrimT<U>, half, float>) && (is_any<PrimT<T>, PrimT<U>, float>), \
                   #Name " adds half or float to the same type, or half to float")
 
-    template <typename T, typename U, bool isSetMask = true>
-    __aicore__ inline void MulAddDst(const LocalTensor<T> &dst, const LocalTensor<U> &src0,
-                                     const LocalTensor<U> &src1, ascsim::Lanes mask,
-                                     uint8_t repeats, const BinaryRepeatParams &p)
+template <typename T, typename U, bool isSetMask = true>
+__aicore__ inline void MulAddDst(const LocalTensor<T> &dst, const LocalTensor<U> &src0,
+                                 const LocalTensor<U> &src1, ascsim::Lanes mask, uint8_t repeats,
+                                 const BinaryRepeatParams &p)
 {
     using namespace ascsim;
     if ASCEND_IS_AIV {
@@ -188,7 +231,10 @@ __aicore__ inline void Duplicate(const LocalTensor<T> &dst, T value, ascsim::Lan
                                  uint8_t repeats, uint16_t blockStride, uint8_t repeatStride)
 {
     ASCSIM_ISSUE(Duplicate, (half, bfloat16_t, float, int16_t, uint16_t, int32_t, uint32_t),
-                 vector_dup, ascsim::at(dst), value, repeats, blockStride, 1, repeatStride, 0)
+                 (bool, int8_t, uint8_t, int64_t, uint64_t, complex32, complex64, hifloat8_t,
+                  fp8_e4m3fn_t, fp8_e5m2_t, fp8_e8m0_t),
+                 (filling(value), Stream{at(dst), blockStride, repeatStride}), vector_dup, at(dst),
+                 value, repeats, blockStride, 1, repeatStride, 0);
 }
 
 template <typename T>
@@ -214,10 +260,12 @@ __aicore__ inline void Copy(const LocalTensor<T> &dst, const LocalTensor<T> &src
 {
     using namespace ascsim;
     if ASCEND_IS_AIV {
-        static_assert(sizeof(T) == 2 || sizeof(T) == 4, "Copy takes elements of 16 or 32 bits");
         mask.set<isSetMask>();
-        op<bits_of<T>>("vcopy", at(dst), at(src), repeats, p.dstStride, p.srcStride,
-                       p.dstRepeatSize, p.srcRepeatSize);
+        if constexpr (SizeOfBits<T>::value == 16 || SizeOfBits<T>::value == 32)
+            op<moved_as<T>>("vcopy", at(dst), at(src), repeats, p.dstStride, p.srcStride,
+                            p.dstRepeatSize, p.srcRepeatSize);
+        else
+            ASCSIM_REFUSE(Copy with a mask, "those of 16 or 32 bits");
     }
 }
 
@@ -229,5 +277,11 @@ __aicore__ inline void Copy(const LocalTensor<T> &dst, const LocalTensor<T> &src
 #undef ASCSIM_FLOATS
 #undef ASCSIM_NUMBERS
 #undef ASCSIM_INTEGERS
+#undef ASCSIM_NO_MORE
+#undef ASCSIM_MORE_FACTORS
+#undef ASCSIM_MORE_NUMBERS
+#undef ASCSIM_MORE_INTEGERS
+#undef ASCSIM_MORE_BITS
+#undef ASCSIM_IF_950_HAS
 
 #endif

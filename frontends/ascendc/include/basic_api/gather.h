@@ -23,8 +23,11 @@ template <typename BlockStride> struct DestinationStrides {
 
 } // namespace ascsim
 
-#define ASCSIM_MOVES(call) \
-    ASCSIM_TAKES(call, T, half, bfloat16_t, float, int16_t, uint16_t, int32_t, uint32_t)
+#define ASCSIM_MOVE(call, ...)                                              \
+    if constexpr (SizeOfBits<T>::value == 16 || SizeOfBits<T>::value == 32) \
+        op<moved_as<T>>(__VA_ARGS__);                                       \
+    else                                                                    \
+        ASCSIM_REFUSE(call, "those of 16 or 32 bits")
 
 namespace AscendC {
 
@@ -43,9 +46,8 @@ __aicore__ inline void Brcb(const LocalTensor<T> &dst, const LocalTensor<T> &src
 {
     using namespace ascsim;
     if ASCEND_IS_AIV {
-        ASCSIM_MOVES(Brcb);
         ResetMask();
-        op<moved_as<T>>("vbrcb", at(dst), at(src), p.dstBlkStride, p.dstRepStride, repeats);
+        ASCSIM_MOVE(Brcb, "vbrcb", at(dst), at(src), p.dstBlkStride, p.dstRepStride, repeats);
     }
 }
 
@@ -58,8 +60,6 @@ __aicore__ inline void Gatherb(const LocalTensor<T> &dst, const LocalTensor<T> &
 {
     using namespace ascsim;
     if ASCEND_IS_AIV {
-        if constexpr (!on_950)
-            ASCSIM_MOVES(Gatherb);
         ResetMask();
         op<bits<SizeOfBits<T>::value <= 16 ? 16 : 32>>("vgatherb", at(dst), at(offsets), at(src),
                                                        p.dstRepStride, p.dstBlkStride, repeats);
@@ -73,9 +73,8 @@ __aicore__ inline void Gather(const LocalTensor<T> &dst, const LocalTensor<T> &s
 {
     using namespace ascsim;
     if ASCEND_IS_AIV {
-        ASCSIM_MOVES(Gather);
         mask.set();
-        op<moved_as<T>>("vgather", at(dst), at(offsets), at(src) + base, dstRepStride, repeats);
+        ASCSIM_MOVE(Gather, "vgather", at(dst), at(offsets), at(src) + base, dstRepStride, repeats);
     }
 }
 
@@ -129,9 +128,8 @@ __aicore__ inline void pack(const LocalTensor<T> &dst, const LocalTensor<T> &src
                             const GatherMaskParams &p)
 {
     if ASCEND_IS_AIV {
-        ASCSIM_MOVES(GatherMask);
-        op<moved_as<T>>("vreducev2", at(dst), at(src), choice.bits, p.repeatTimes,
-                        p.src0BlockStride, choice.pattern, p.src0RepeatStride, p.src1RepeatStride);
+        ASCSIM_MOVE(GatherMask, "vreducev2", at(dst), at(src), choice.bits, p.repeatTimes,
+                    p.src0BlockStride, choice.pattern, p.src0RepeatStride, p.src1RepeatStride);
     }
 }
 
@@ -190,6 +188,6 @@ __aicore__ inline void GatherMask(const LocalTensor<T> &dst, const LocalTensor<T
 
 } // namespace AscendC
 
-#undef ASCSIM_MOVES
+#undef ASCSIM_MOVE
 
 #endif

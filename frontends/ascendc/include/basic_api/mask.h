@@ -74,6 +74,9 @@ struct Lanes {
     uint64_t low, high;
 };
 
+/* The 950 has no counter mode: its library keeps the count, and makes a mask for each repeat. */
+inline __BLOCK_LOCAL__ uint32_t counted_elements;
+
 /* While one of these lives, instructions work on a count of elements. It leaves the normal mode
  * and a full mask behind, whatever the user had set. */
 template <bool isSetMask = true> struct Counting {
@@ -82,6 +85,8 @@ template <bool isSetMask = true> struct Counting {
         if constexpr (isSetMask && on_vector) {
             set_mask_count();
             set_vector_mask(0, count);
+            if constexpr (on_950)
+                counted_elements = count;
         }
     }
 
@@ -118,6 +123,8 @@ __aicore__ inline void SetVectorMask(uint64_t high, uint64_t low)
 {
     if ASCEND_IS_AIV
         set_vector_mask(high, low);
+    if constexpr (ascsim::on_950)
+        ascsim::counted_elements = low;
 }
 
 template <typename T, MaskMode Mode = MaskMode::NORMAL>

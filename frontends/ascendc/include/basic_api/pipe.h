@@ -5,17 +5,25 @@
 #ifndef ASCSIM_BASIC_API_PIPE_H
 #define ASCSIM_BASIC_API_PIPE_H
 
-#include "queue.h"
+#include "buffers.h"
+#include "copy.h"
 #include "system.h"
 
 namespace ascsim {
 
 struct PipeState {
-    static constexpr uint32_t max_buffers = 64;
+    static constexpr uint32_t max_buffers = QBUF_MAX_LEN;
 
     bool live;
     uint32_t next_offset[int(Hardware::MAX)];
     uint32_t buffer_count;
+    uint32_t tscm_bytes; /* that TSCM queues have taken from the top of L1 */
+    uint64_t spill;      /* the GM of InitSpmBuffer */
+
+    /* For Matmul objects, which share L1 and L0C: where their part of each starts, plus one, and
+     * the ids of MTE1_MTE2 and FIX_M that they have left set. */
+    uint32_t shared_start[2];
+    uint8_t left_set[2];
 };
 
 inline __BLOCK_LOCAL__ PipeState pipe_state;
@@ -95,8 +103,11 @@ public:
                                       uint32_t bytes)
     {
         TBufType *first = ascsim::pipe_buffers + ascsim::pipe_state.buffer_count;
-        for (uint32_t i = 0; i < count; i++)
-            Allocate(TQueBind<Src, Dst, Depth, Config>::position, bytes);
+        if constexpr (Dst == TPosition::TSCM)
+            AllocateShared(count, ascsim::whole_blocks(bytes), GetTQueConfig(Config).scmBlockGroup);
+        else
+            for (uint32_t i = 0; i < count; i++)
+                Allocate(TQueBind<Src, Dst, Depth, Config>::position, bytes);
         queue.Attach(first, count);
         return true;
     }
@@ -118,8 +129,87 @@ public:
     template <TPosition Position>
     __aicore__ static bool InitBuffer(TBuf<Position> &scratch, uint32_t bytes)
     {
-        scratch.buffer_ = Allocate(Position, bytes);
+        scratch.InitStartBufHandle(TBufHandle(Allocate(Position, bytes)), 1, bytes);
         return true;
+    }
+
+    template <typename Pool> __aicore__ static bool InitBufPool(Pool &pool, uint32_t bytes)
+    {
+        constexpr Hardware memory = GetPhyType(Pool::poolPos);
+        uint32_t &next = ascsim::pipe_state.next_offset[int(memory)];
+        ascsim::check_fits(memory, next, ascsim::whole_blocks(bytes));
+        uint32_t mutexes = 0;
+        if constexpr (ascsim::on_950 && ascsim::on_vector && memory == Hardware::UB)
+            for (int i = 0; i < Pool::bufIDSize; i++)
+                mutexes |= 1U << AllocMutexID();
+        pool.tBufPoolImpl.Open(next, ascsim::whole_blocks(bytes), mutexes);
+        next += ascsim::whole_blocks(bytes);
+        return true;
+    }
+
+    template <typename Pool, typename Other>
+    __aicore__ static bool InitBufPool(Pool &pool, uint32_t bytes, Other &shared)
+    {
+        return ascsim::share_memory(pool, bytes, shared);
+    }
+
+    template <TPosition Position, typename T>
+    __aicore__ static LocalTensor<T> GetAbsAddr(int32_t offset, int32_t size)
+    {
+        return LocalTensor<T>(Position, offset, size);
+    }
+
+    template <TPosition Position>
+    __aicore__ static TBuffAddr GetAbsAddr(int32_t offset, int32_t bytes)
+    {
+        return GetAbsAddr<Position, uint8_t>(offset, bytes).address_;
+    }
+
+    /* Spilling UB to GM. Each copy is ordered against the other pipes, before and after. */
+
+    template <typename T> __aicore__ static void InitSpmBuffer(const GlobalTensor<T> &gm, int32_t)
+    {
+        ascsim::pipe_state.spill = ascsim::at(gm);
+    }
+
+    __aicore__ static void InitSpmBuffer(int32_t)
+    {
+        ascsim::op("report", ascsim::Rule::illegal_operand, "this chip spills only to a workspace");
+    }
+
+    template <typename T>
+    __aicore__ static void WriteSpmBuffer(const LocalTensor<T> &src, const DataCopyParams &p,
+                                          int32_t offset = 0)
+    {
+        ascsim::hand_over<HardEvent::V_MTE3>();
+        ascsim::hand_over<HardEvent::MTE2_MTE3>();
+        DataCopy(Spill<T>()[offset], src, p);
+        ascsim::hand_over<HardEvent::MTE3_MTE2>();
+        ascsim::hand_over<HardEvent::MTE3_V>();
+    }
+
+    template <typename T>
+    __aicore__ static void ReadSpmBuffer(const LocalTensor<T> &dst, const DataCopyParams &p,
+                                         int32_t offset = 0)
+    {
+        ascsim::hand_over<HardEvent::V_MTE2>();
+        DataCopy(dst, Spill<T>()[offset], p);
+        ascsim::hand_over<HardEvent::MTE2_V>();
+        ascsim::hand_over<HardEvent::MTE2_MTE3>();
+    }
+
+    template <typename T>
+    __aicore__ static void WriteSpmBuffer(const LocalTensor<T> &src, int32_t count,
+                                          int32_t offset = 0)
+    {
+        WriteSpmBuffer(src, OneBurst(src, count), offset);
+    }
+
+    template <typename T>
+    __aicore__ static void ReadSpmBuffer(const LocalTensor<T> &dst, int32_t count,
+                                         int32_t offset = 0)
+    {
+        ReadSpmBuffer(dst, OneBurst(dst, count), offset);
     }
 
     template <HardEvent Event> __aicore__ static TEventID AllocEventID()
@@ -151,7 +241,9 @@ private:
     {
         __builtin_memset(ascsim::pipe_state.next_offset, 0, sizeof ascsim::pipe_state.next_offset);
         __builtin_memset(ascsim::taken_ids, 0, sizeof ascsim::taken_ids);
-        ascsim::pipe_state.buffer_count = 0;
+        ascsim::pipe_state.buffer_count = ascsim::pipe_state.tscm_bytes = 0;
+        for (int i = 0; i < 2; i++)
+            ascsim::pipe_state.shared_start[i] = ascsim::pipe_state.left_set[i] = 0;
     }
 
     __aicore__ static TBufType *Place(TPosition position, uint32_t offset, uint64_t bytes)
@@ -160,13 +252,7 @@ private:
             ASCSIM_MISUSE("a TPipe has at most {} buffers", ascsim::PipeState::max_buffers);
         ascsim::check_fits(GetPhyType(position), offset, bytes);
         TBufType *buffer = &ascsim::pipe_buffers[ascsim::pipe_state.buffer_count++];
-        *buffer = {TBufState::FREE,
-                   HardEvent::MAX,
-                   INVALID_TEVENTID,
-                   INVALID_TEVENTID,
-                   offset,
-                   uint32_t(bytes),
-                   -1};
+        *buffer = ascsim::new_buffer(offset, bytes);
         return buffer;
     }
 
@@ -179,29 +265,47 @@ private:
         return buffer;
     }
 
-    template <HardEvent... Events> __aicore__ static void WaitForOneOf(HardEvent event, TEventID id)
+    /* From the top of L1, with buffers for each vector core unless they are a group. */
+    __aicore__ static void AllocateShared(uint32_t count, uint32_t bytes, bool group)
     {
-        (void)((event == Events && (WaitFlag<Events>(id), true)) || ...);
+        ascsim::pipe_state.tscm_bytes += (group ? 1 : GetTaskRatio()) * count * bytes;
+        if (ascsim::pipe_state.tscm_bytes > TOTAL_L1_SIZE)
+            ascsim::op("trap", ascsim::Rule::out_of_bounds, "TSCM queues of {} bytes overflow L1",
+                       ascsim::pipe_state.tscm_bytes);
+        uint32_t start = TOTAL_L1_SIZE - ascsim::pipe_state.tscm_bytes;
+        for (uint32_t i = 0; i < count; i++)
+            Place(TPosition::TSCM, start + ((group ? 0 : GetSubBlockIdx() * count) + i) * bytes,
+                  bytes);
     }
 
     __aicore__ static void WaitForFreedBuffers()
     {
-        if constexpr (ascsim::on_950 && ascsim::on_vector)
-            return;
-#pragma nounroll
-        for (uint32_t i = 0; i < ascsim::pipe_state.buffer_count; i++) {
-            TBufType &buffer = ascsim::pipe_buffers[i];
-            if (buffer.state != TBufState::FREE || buffer.freeBufEvtID == INVALID_TEVENTID)
-                continue;
-            if ASCEND_IS_AIV
-                WaitForOneOf<HardEvent::V_MTE2, HardEvent::MTE3_V, HardEvent::MTE3_MTE2>(
-                    buffer.freeBufEvt, buffer.freeBufEvtID);
-            else
-                WaitForOneOf<HardEvent::MTE1_MTE2, HardEvent::M_MTE1, HardEvent::FIX_M,
-                             HardEvent::M_MTE2, HardEvent::FIX_MTE1, HardEvent::MTE3_MTE2>(
-                    buffer.freeBufEvt, buffer.freeBufEvtID);
-            buffer.freeBufEvtID = INVALID_TEVENTID;
+        ascsim::wait_for_freed(ascsim::pipe_buffers, ascsim::pipe_state.buffer_count);
+        if ASCEND_IS_AIC {
+            WaitForEach<HardEvent::MTE1_MTE2>(ascsim::pipe_state.left_set[0]);
+            WaitForEach<HardEvent::FIX_M>(ascsim::pipe_state.left_set[1]);
         }
+    }
+
+    template <HardEvent Event> __aicore__ static void WaitForEach(uint8_t &ids)
+    {
+        for (; ids; ids &= ids - 1)
+            WaitFlag<Event>(__builtin_ctz(ids));
+    }
+
+    template <typename T> __aicore__ static GlobalTensor<T> Spill()
+    {
+        GlobalTensor<T> gm;
+        gm.SetGlobalBuffer((__gm__ PrimT<T> *)ascsim::pipe_state.spill);
+        return gm;
+    }
+
+    /* A count of 0 stands for the tensor's shape. */
+    template <typename T>
+    __aicore__ static DataCopyParams OneBurst(const LocalTensor<T> &tensor, int32_t count)
+    {
+        uint32_t elements = count ? count : GetShapeSize(tensor.GetShapeInfo());
+        return DataCopyParams(1, ascsim::whole_blocks<T>(elements), 0, 0);
     }
 
     bool destroyed_;
@@ -215,6 +319,16 @@ __aicore__ inline bool PopStackBuffer(LocalTensor<T> &rest)
     constexpr uint32_t end = TOTAL_UB_SIZE - 128;
     uint32_t start = Std::min(ascsim::pipe_state.next_offset[int(Hardware::UB)], end);
     rest = LocalTensor<T>(Position, start, ascsim::elements_in<T>(end - start));
+    return true;
+}
+
+template <TPosition Position>
+__aicore__ inline bool PopStackBuffer(TBuf<Position> &scratch, TBufType &buffer)
+{
+    LocalTensor<uint8_t> rest;
+    PopStackBuffer<uint8_t, Position>(rest);
+    buffer = ascsim::new_buffer(rest.GetPhyAddr(), rest.GetSize());
+    scratch.InitStartBufHandle(TBufHandle(&buffer), 1, rest.GetSize());
     return true;
 }
 

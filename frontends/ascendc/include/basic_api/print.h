@@ -92,6 +92,13 @@ __aicore__ inline void PrintTimeStamp(uint32_t desc)
     printf("desc_id is %u, timestamp is %d\n", desc, GetSystemCycle());
 }
 
+/* Marks for the vendor's profiler. ascsim times every instruction as it is. */
+
+__aicore__ inline void MetricsProfStart() {}
+__aicore__ inline void MetricsProfStop() {}
+template <pipe_t = PIPE_S, uint16_t Index> __aicore__ inline void MarkStamp() {}
+template <pipe_t = PIPE_S> __aicore__ inline void MarkStamp(uint16_t) {}
+
 } // namespace AscendC
 
 #endif

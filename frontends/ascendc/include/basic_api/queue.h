@@ -1,4 +1,4 @@
-/* queue.h - TQueBind, TQue and TBuf.
+/* queue.h - TQueBind, TQue and TSCM.
  *
  * A queue joins the pipe that produces its buffers to the pipe that consumes them, by two events:
  *
@@ -54,6 +54,10 @@ constexpr TQueConfig GetTQueConfig(const TQueConfig *config)
 
 namespace ascsim {
 
+namespace mm {
+__aicore__ void await_l1_release(); /* the Matmul library's */
+}
+
 struct Path {
     TPosition src, dst;
 };
@@ -100,6 +104,8 @@ constexpr QueueEvents queue_events(TPosition src, TPosition dst)
         return {HardEvent::MTE2_M, HardEvent::M_MTE2};
     if (from == Hardware::UB && to == Hardware::GM)
         return {HardEvent::V_MTE3, HardEvent::MTE3_V};
+    if (from == Hardware::UB && to == Hardware::L1)
+        return {HardEvent::MTE3_MTE1, HardEvent::MTE1_MTE3};
     if (from == Hardware::UB && to == Hardware::UB)
         return {HardEvent::MTE2_MTE3, HardEvent::MTE3_MTE2};
     if (from == Hardware::L1 && (to_cube || to == Hardware::BIAS))
@@ -127,12 +133,22 @@ template <HardEvent Event> __aicore__ inline void wait_if_pending(TEventID &id)
     id = INVALID_TEVENTID;
 }
 
+__aicore__ inline TBufType new_buffer(uint32_t offset, uint32_t bytes)
+{
+    return {TBufState::FREE, HardEvent::MAX, INVALID_TEVENTID, INVALID_TEVENTID, offset, bytes, -1};
+}
+
+__aicore__ inline TBuffAddr address_of(TBufType *buffer, TPosition position)
+{
+    return {buffer->dataLen, named_address(position, buffer->address, buffer->dataLen),
+            TBufHandle(buffer), uint8_t(position)};
+}
+
 template <typename T>
 __aicore__ inline LocalTensor<T> tensor_of(TBufType *buffer, TPosition position)
 {
     LocalTensor<T> tensor;
-    tensor.SetAddr({buffer->dataLen, named_address(position, buffer->address, buffer->dataLen),
-                    TBufHandle(buffer), uint8_t(position)});
+    tensor.SetAddr(address_of(buffer, position));
     return tensor;
 }
 
@@ -150,6 +166,9 @@ public:
     template <typename T> __aicore__ LocalTensor<T> AllocTensor()
     {
         ASCSIM_NEEDS_DEPTH(AllocTensor with no argument);
+        if constexpr (by_message && ascsim::on_950 && ascsim::on_vector &&
+                      GetPhyType(Src) == Hardware::UB)
+            ascsim::mm::await_l1_release();
         TBufType *buffer = Occupy();
         if constexpr (GetTQueConfig(Config).enableLoopQueue && !by_mutex)
             WaitForOtherQueue(buffer);
@@ -162,13 +181,15 @@ public:
         static_assert(Depth == 0, "AllocTensor in place needs a depth of 0");
         TBufType *buffer = Occupy();
         Await<emptied>(buffer, buffer->freeBufEvtID);
-        tensor.SetAddr(ascsim::tensor_of<T>(buffer, position).address_);
+        tensor.SetAddr(ascsim::address_of(buffer, position));
     }
 
     template <typename T> __aicore__ bool EnQue(const LocalTensor<T> &tensor)
     {
         return Push<filled>(tensor.GetBufferHandle());
     }
+
+    __aicore__ bool EnQue(TBufHandle buffer) { return Push<filled>(buffer); }
 
     template <TPosition From, TPosition To, typename T>
     __aicore__ bool EnQue(const LocalTensor<T> &tensor)
@@ -180,6 +201,8 @@ public:
     {
         return ascsim::tensor_of<T>(Pop<filled>(), position);
     }
+
+    __aicore__ TBufHandle DeQue() { return TBufHandle(Pop<filled>()); }
 
     template <TPosition From, TPosition To, typename T> __aicore__ LocalTensor<T> DeQue()
     {
@@ -198,7 +221,12 @@ public:
 
     template <typename T> __aicore__ void FreeTensor(LocalTensor<T> &tensor)
     {
-        TBufType *buffer = (TBufType *)tensor.GetBufferHandle();
+        FreeBuffer(tensor.GetBufferHandle());
+    }
+
+    __aicore__ void FreeBuffer(TBufHandle handle)
+    {
+        TBufType *buffer = (TBufType *)handle;
         if (!Owns(buffer))
             ASCSIM_MISUSE("FreeTensor of a tensor that did not come from this queue");
         if (buffer->state == TBufState::FREE)
@@ -241,6 +269,29 @@ public:
         return buffer ? buffer->state : TBufState::FREE;
     }
 
+    __aicore__ TBuffAddr GetBufferAddr(TBufHandle buffer)
+    {
+        return ascsim::address_of((TBufType *)buffer, position);
+    }
+
+    /* For pools, which keep the buffers themselves. */
+
+    __aicore__ void InitStartBufHandle(TBufHandle first, uint8_t count, uint32_t)
+    {
+        buffers_ = (TBufType *)first;
+        count_ = count;
+        cursor_ = head_ = queued_ = 0;
+    }
+
+    template <typename Pool>
+    __aicore__ void InitBufHandle(Pool *, uint32_t, TBufHandle buffer, uint32_t offset,
+                                  uint32_t bytes)
+    {
+        ascsim::check_fits(GetPhyType(position), offset, ascsim::whole_blocks(bytes));
+        *(TBufType *)buffer = ascsim::new_buffer(offset, ascsim::whole_blocks(bytes));
+        Prepare(*(TBufType *)buffer);
+    }
+
 private:
     friend class TPipe;
 
@@ -252,9 +303,15 @@ private:
         ascsim::on_950 && (ascsim::on_vector || (GetTQueConfig(Config).enableStaticEvtId &&
                                                  GetPhyType(position) == Hardware::L1));
 
+    /* What a vector core puts in L1, the Matmul library's messages order. */
+    static constexpr bool by_message =
+        position == TPosition::TSCM && (ascsim::on_vector || GetPhyType(Src) == Hardware::UB);
+
     template <HardEvent Event> __aicore__ static void Announce(TBufType *buffer, TEventID &id)
     {
-        if constexpr (by_mutex)
+        if constexpr (by_message)
+            return;
+        else if constexpr (by_mutex)
             ascsim::touch_mutex<ascsim::events[int(Event)].from>(buffer->bufId, true);
         else if constexpr (Depth == 0)
             SetFlag<Event>(id);
@@ -264,7 +321,9 @@ private:
 
     template <HardEvent Event> __aicore__ static void Await(TBufType *buffer, TEventID &id)
     {
-        if constexpr (by_mutex)
+        if constexpr (by_message)
+            return;
+        else if constexpr (by_mutex)
             ascsim::touch_mutex<ascsim::events[int(Event)].to>(buffer->bufId, false);
         else if constexpr (Depth == 0)
             WaitFlag<Event>(id);
@@ -282,24 +341,25 @@ private:
         return ascsim::queue_events(From, To).filled;
     }
 
+    __aicore__ static void Prepare(TBufType &buffer)
+    {
+        if constexpr (filled == HardEvent::MAX) {
+            ascsim::op("unsupported", "a queue between these positions");
+        } else if constexpr (by_mutex && !by_message) {
+            buffer.bufId = AllocMutexID();
+        } else if constexpr (Depth == 0 && !by_message) {
+            buffer.freeBufEvt = emptied;
+            buffer.enQueEvtID = ascsim::take_id(filled);
+            buffer.freeBufEvtID = ascsim::set_new_flag<emptied>();
+        }
+    }
+
     /* Takes over `count` buffers that the TPipe has laid out. */
     __aicore__ void Attach(TBufType *buffers, uint32_t count)
     {
-        if constexpr (filled == HardEvent::MAX || position == TPosition::TSCM)
-            ascsim::op("unsupported", "a queue at TSCM or CO2, or from UB to L1");
-        buffers_ = buffers;
-        count_ = count;
-        cursor_ = head_ = queued_ = 0;
-        if constexpr (by_mutex) {
-            for (uint32_t i = 0; i < count; i++)
-                buffers[i].bufId = AllocMutexID();
-        } else if constexpr (Depth == 0) {
-            for (uint32_t i = 0; i < count; i++) {
-                buffers[i].freeBufEvt = emptied;
-                buffers[i].enQueEvtID = ascsim::take_id(filled);
-                buffers[i].freeBufEvtID = ascsim::set_new_flag<emptied>();
-            }
-        }
+        InitStartBufHandle(TBufHandle(buffers), count, 0);
+        for (uint32_t i = 0; i < count; i++)
+            Prepare(buffers[i]);
     }
 
     /* The queues of a loop pass buffers on to each other. */
@@ -385,43 +445,8 @@ template <TPosition Position, int32_t Depth, auto Config = 0>
 class TQue : public TQueBind<ascsim::path_through(Position).src, ascsim::path_through(Position).dst,
                              Depth, Config> {};
 
-/* Scratch memory: one buffer, and no flags at all. */
-template <TPosition Position = TPosition::LCM> class TBuf {
-public:
-    __aicore__ TBuf() {}
-
-    template <typename T> __aicore__ LocalTensor<T> Get()
-    {
-        if (!buffer_)
-            ASCSIM_MISUSE("a TBuf is used before InitBuffer");
-        return ascsim::tensor_of<T>(buffer_, Position);
-    }
-
-    template <typename T> __aicore__ LocalTensor<T> Get(uint32_t size)
-    {
-        return GetWithOffset<T>(size, 0);
-    }
-
-    template <typename T>
-    __aicore__ LocalTensor<T> GetWithOffset(uint32_t size, uint32_t byteOffset)
-    {
-        LocalTensor<T> tensor = Get<T>();
-        tensor.address_.bufferAddr += byteOffset;
-        tensor.SetSize(size);
-        return tensor;
-    }
-
-    /* Code written for a queue may be handed a TBuf, and then synchronises nothing. */
-    template <typename T> __aicore__ LocalTensor<T> AllocTensor() { return Get<T>(); }
-    template <typename T> __aicore__ LocalTensor<T> DeQue() { return Get<T>(); }
-    template <typename T> __aicore__ void EnQue(const LocalTensor<T> &) {}
-    template <typename T> __aicore__ void FreeTensor(LocalTensor<T> &) {}
-
-private:
-    friend class TPipe;
-
-    TBufType *buffer_ = nullptr;
-};
+template <TPosition Source, int32_t Depth = 1, auto Config = 0>
+using TSCM = TQueBind<Source, TPosition::TSCM, Depth, Config>;
 
 } // namespace AscendC
 

@@ -24,10 +24,10 @@ enum class ReduceOrder : uint8_t {
 #define ASCSIM_STRIDE_PARAMS int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride
 #define ASCSIM_STRIDES dstRepStride, srcBlkStride, srcRepStride
 #define ASCSIM_OPERANDS at(dst), at(src), repeats, ASCSIM_STRIDES
-#define ASCSIM_BEGIN(Name)                                                   \
-    ASCSIM_TAKES(Name, T, half, float);                                      \
-    static_assert(__is_same(T, U), #Name " needs one element type");         \
-    static_assert(Kind != ReduceType::NONE, #Name " needs SUM, MAX or MIN"); \
+#define ASCSIM_BEGIN(Name)                                                         \
+    ASCSIM_TAKES(Name, T, half, float);                                            \
+    static_assert(__is_same(PrimT<T>, PrimT<U>), #Name " needs one element type"); \
+    static_assert(Kind != ReduceType::NONE, #Name " needs SUM, MAX or MIN");       \
     mask.set<isSetMask>()
 
 template <ReduceType Kind, typename T, typename U, bool isSetMask = true>
@@ -140,14 +140,21 @@ template <typename T> __aicore__ inline void GetReduceRepeatMaxMinSpr(T &value, 
     }
 }
 
+template <typename T> __aicore__ inline void GetReduceRepeatMaxMinSpr(T &value)
+{
+    T index;
+    GetReduceRepeatMaxMinSpr(value, index);
+}
+
 template <typename T> __aicore__ inline T GetAccVal()
 {
     return GetReduceRepeatSumSpr<T>();
 }
 
-template <typename T> __aicore__ inline void GetReduceMaxMinCount(T &value, T &index)
+template <typename T, typename... Index>
+__aicore__ inline void GetReduceMaxMinCount(T &value, Index &...index)
 {
-    GetReduceRepeatMaxMinSpr(value, index);
+    GetReduceRepeatMaxMinSpr(value, index...);
 }
 
 } // namespace AscendC
@@ -312,14 +319,17 @@ namespace AscendC {
                                 const LocalTensor<T> &work, ascsim::Lanes mask, int32_t repeats,   \
                                 int32_t srcRepStride, bool withIndex = false)                      \
     {                                                                                              \
-        ascsim::Reduction<ReduceType::Kind, T>{work, withIndex}.of_repeats(dst, src, mask,         \
-                                                                           repeats, srcRepStride); \
+        using namespace ascsim;                                                                    \
+        Reduction<ReduceType::Kind, PrimT<T>>{plain(work), withIndex}.of_repeats(                  \
+            plain(dst), plain(src), mask, repeats, srcRepStride);                                  \
     }                                                                                              \
     template <typename T>                                                                          \
     __aicore__ inline void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src,              \
                                 const LocalTensor<T> &work, int32_t count, bool withIndex = false) \
     {                                                                                              \
-        ascsim::Reduction<ReduceType::Kind, T>{work, withIndex}.of_count(dst, src, count);         \
+        using namespace ascsim;                                                                    \
+        Reduction<ReduceType::Kind, PrimT<T>>{plain(work), withIndex}.of_count(plain(dst),         \
+                                                                               plain(src), count); \
     }
 ASCSIM_EXTREME(ReduceMax, MAX)
 ASCSIM_EXTREME(ReduceMin, MIN)
@@ -330,8 +340,9 @@ __aicore__ inline void ReduceSum(const LocalTensor<T> &dst, const LocalTensor<T>
                                  const LocalTensor<T> &work, ascsim::Lanes mask, int32_t repeats,
                                  int32_t srcRepStride)
 {
-    ascsim::Reduction<ReduceType::SUM, T>{work, false}.of_repeats(dst, src, mask, repeats,
-                                                                  srcRepStride);
+    using namespace ascsim;
+    Reduction<ReduceType::SUM, PrimT<T>>{plain(work), false}.of_repeats(
+        plain(dst), plain(src), mask, repeats, srcRepStride);
 }
 
 /* This form sums in the accumulator, and leaves the work tensor alone. */
@@ -340,16 +351,17 @@ __aicore__ inline void ReduceSum(const LocalTensor<T> &dst, const LocalTensor<T>
                                  const LocalTensor<T> &, int32_t count)
 {
     using namespace ascsim;
-    if ASCEND_IS_AIV {
+    if constexpr (on_950) {
+        Reduction<ReduceType::SUM, PrimT<T>>{plain(dst), false}.of_count(plain(dst), plain(src),
+                                                                         count);
+    } else if ASCEND_IS_AIV {
         ASCSIM_TAKES(ReduceSum, T, half, float);
         if (count == 0)
             return;
-        if constexpr (on_950)
-            return Reduction<ReduceType::SUM, T>{dst, false}.of_count(dst, src, count);
         Counting<isSetMask> counting(count);
         op<T>("vcadd", at(dst), at(src), 1, 1, 1, DEFAULT_REPEAT_STRIDE, true);
         hand_over<HardEvent::V_S>();
-        dst.SetValue(0, GetReduceRepeatSumSpr<T>());
+        dst.SetValue(0, GetReduceRepeatSumSpr<PrimT<T>>());
         publish_scalar_result();
     }
 }

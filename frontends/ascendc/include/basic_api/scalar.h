@@ -61,6 +61,21 @@ template <typename From, typename To> __aicore__ inline To GetScalarBitcodeValue
     return ascsim::from_bits<To>(ascsim::to_bits(value));
 }
 
+/* For dividing by a constant: n / divisor is (n + the high word of n * magic) >> shift. */
+template <typename T> __aicore__ inline void GetUintDivMagicAndShift(T &magic, T &shift, T divisor)
+{
+    static_assert(ascsim::is_any<T, uint32_t, uint64_t>, "the divisor is uint32_t or uint64_t");
+    shift = 64 - clz(divisor - 1);
+    T remainder = (T(1) << shift) - divisor;
+    magic = 0;
+    for (uint32_t bit = 0; bit < 8 * sizeof(T); bit++) {
+        bool fits = remainder >= divisor - remainder;
+        remainder = fits ? remainder - (divisor - remainder) : 2 * remainder;
+        magic = magic << 1 | fits;
+    }
+    magic++;
+}
+
 /* Older names */
 
 template <int Bit> __aicore__ inline int64_t ScalarGetCountOfValue(uint64_t word)

@@ -18,9 +18,9 @@ enum class SELMODE : uint8_t { VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_T
         ASCSIM_TAKES(a comparison, T, half, float, int32_t);                           \
         if (mode == CMPMODE::EQ)                                                       \
             op<T>(#family "_eq", __VA_ARGS__);                                         \
-        else if constexpr (__is_same(T, int32_t) && on_950)                            \
+        else if constexpr (__is_same(PrimT<T>, int32_t) && on_950)                     \
             op("unsupported", "comparing int32_t other than for equality");            \
-        else if constexpr (__is_same(T, int32_t))                                      \
+        else if constexpr (__is_same(PrimT<T>, int32_t))                               \
             op("report", Rule::illegal_operand, "int32_t compares only for equality"); \
         else if (mode == CMPMODE::NE)                                                  \
             op<T>(#family "_ne", __VA_ARGS__);                                         \
@@ -33,6 +33,18 @@ enum class SELMODE : uint8_t { VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_T
         else                                                                           \
             op<T>(#family "_ge", __VA_ARGS__);                                         \
     }
+
+/* On the 950 these are vector functions for types other than half and float. */
+#if ASCSIM_950
+#define ASCSIM_ON_950(repeats, ...)                                          \
+    if constexpr (!ascsim::is_any<PrimT<T>, half, float>) {                  \
+        using namespace ascsim;                                              \
+        compare_in_registers<PrimT<T>>(repeats, at(dst), __VA_ARGS__, mode); \
+        return;                                                              \
+    }
+#else
+#define ASCSIM_ON_950(...)
+#endif
 
 namespace ascsim {
 
@@ -57,6 +69,9 @@ __aicore__ inline void Compare(const LocalTensor<Bits> &dst, const LocalTensor<T
                                const LocalTensor<T> &src1, CMPMODE mode, ascsim::Lanes,
                                uint8_t repeats, const BinaryRepeatParams &p)
 {
+    ASCSIM_ON_950(counted(repeats * per_repeat<T>),
+                  Stream{at(src0), p.src0BlkStride, p.src0RepStride},
+                  Stream{at(src1), p.src1BlkStride, p.src1RepStride})
     ASCSIM_COMPARE(vcmpv, at(dst), at(src0), at(src1), repeats, ASCSIM_BINARY_STRIDES(p))
 }
 
@@ -64,6 +79,7 @@ template <typename T, typename Bits>
 __aicore__ inline void Compare(const LocalTensor<Bits> &dst, const LocalTensor<T> &src0,
                                const LocalTensor<T> &src1, CMPMODE mode, uint32_t count)
 {
+    ASCSIM_ON_950(counted(count), Stream{at(src0)}, Stream{at(src1)})
     LocalTensor<uint8_t> bytes = dst.template ReinterpretCast<uint8_t>();
     ascsim::compare_in_runs<T>(count, [&](uint32_t first, uint8_t repeats) {
         Compare(bytes[first / 8], src0[first], src1[first], mode, MASK_PLACEHOLDER, repeats, {});
@@ -85,12 +101,15 @@ __aicore__ inline void Compare(const LocalTensor<T> &src0, const LocalTensor<T> 
                                 CMPMODE mode, ascsim::Lanes, uint8_t repeats,                     \
                                 const UnaryRepeatParams &p)                                       \
     {                                                                                             \
+        ASCSIM_ON_950(counted(repeats *per_repeat<T>),                                            \
+                      Stream{at(src), p.srcBlkStride, p.srcRepStride}, Constant<T>{value})        \
         ASCSIM_COMPARE(vcmpvs, at(dst), at(src), value, repeats, ASCSIM_UNARY_STRIDES(p))         \
     }                                                                                             \
     template <typename T, typename Bits>                                                          \
     __aicore__ inline void Name(const LocalTensor<Bits> &dst, const LocalTensor<T> &src, T value, \
                                 CMPMODE mode, uint32_t count)                                     \
     {                                                                                             \
+        ASCSIM_ON_950(counted(count), Stream{at(src)}, Constant<T>{value})                        \
         LocalTensor<uint8_t> bytes = dst.template ReinterpretCast<uint8_t>();                     \
         ascsim::compare_in_runs<T>(count, [&](uint32_t first, uint8_t repeats) {                  \
             Name(bytes[first / 8], src[first], value, mode, MASK_PLACEHOLDER, repeats, {});       \
@@ -100,6 +119,7 @@ ASCSIM_COMPARE_WITH_SCALAR(Compares)
 ASCSIM_COMPARE_WITH_SCALAR(CompareScalar)
 #undef ASCSIM_COMPARE_WITH_SCALAR
 #undef ASCSIM_COMPARE
+#undef ASCSIM_ON_950
 
 template <typename T> __aicore__ inline void GetCmpMask(const LocalTensor<T> &dst)
 {
@@ -122,9 +142,7 @@ template <typename T> __aicore__ inline void load_cmpmask_with(T value)
 {
     constexpr uint32_t copies = 32;
     if ASCEND_IS_AIV {
-        uint64_t scratch = on_950 ? TMP_UB_OFFSET
-                                  : op("buffer", Hardware::UB, TMP_UB_OFFSET, copies * sizeof(T),
-                                       "Select's scratch");
+        uint64_t scratch = at(reserved_scratch<T>(copies * sizeof(T)));
         Lanes(copies).set();
         op<T>("vector_dup", scratch, value);
         PipeBarrier<PIPE_V>();
@@ -152,8 +170,13 @@ __aicore__ inline void select(const LocalTensor<T> &dst, const LocalTensor<T> &s
                               const BinaryRepeatParams &p = {})
 {
     if ASCEND_IS_AIV {
-        ASCSIM_TAKES(Select, T, half, float);
-        op<T>("vsel", at(dst), at(src0), at(src1), repeats, ASCSIM_BINARY_STRIDES(p), mode);
+        using Float = std::conditional_t<SizeOfBits<T>::value == 16, half, float>;
+        if constexpr (on_950) {
+            ASCSIM_TAKES(Select, T, half, bfloat16_t, float, int16_t, uint16_t, int32_t, uint32_t);
+        } else {
+            ASCSIM_TAKES(Select, T, half, float);
+        }
+        op<Float>("vsel", at(dst), at(src0), at(src1), repeats, ASCSIM_BINARY_STRIDES(p), mode);
     }
 }
 

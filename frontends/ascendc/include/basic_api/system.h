@@ -46,6 +46,52 @@ __aicore__ inline int64_t GetSystemCycle()
     return get_sys_cnt();
 }
 
+__aicore__ inline void GetArchVersion(uint32_t &version)
+{
+    version = ascsim::on_950 ? 0x310 : 0x220;
+}
+
+constexpr uint32_t GetUBSizeInBytes()
+{
+    return ascsim::on_950 ? TOTAL_UB_SIZE : 0;
+}
+
+__aicore__ inline uint32_t GetRuntimeUBSize()
+{
+    return GetUBSizeInBytes();
+}
+
+enum class EngineType : int32_t { AIC = 1, AIV = 2 };
+
+/* Calls the function on one kind of core. */
+template <EngineType Engine, auto Function, typename... Arguments>
+__aicore__ inline void Async(Arguments... arguments)
+{
+    if constexpr (int32_t(Engine) == g_coreType)
+        Function(arguments...);
+}
+
+/* These let the kernels of a SuperKernel overlap. A kernel launched alone is not affected. */
+
+template <pipe_t = PIPE_MTE3, pipe_t = PIPE_FIX, bool Force = false>
+__aicore__ inline void SetNextTaskStart()
+{
+    if constexpr (Force)
+        ascsim::op("unsupported", "SetNextTaskStart in a SuperKernel");
+}
+
+template <bool Force = false> __aicore__ inline void WaitPreTaskEnd()
+{
+    if constexpr (Force)
+        ascsim::op("unsupported", "WaitPreTaskEnd in a SuperKernel");
+}
+
+template <int Count = 1> __aicore__ inline void Nop()
+{
+    if constexpr (ascsim::on_950 && Count > 0)
+        pipe_barrier(PIPE_ALL);
+}
+
 __aicore__ inline void Trap()
 {
     trap();
@@ -69,8 +115,10 @@ __aicore__ inline void InitSocState()
 
 template <typename T> __aicore__ inline void SetAtomicType()
 {
-    ASCSIM_TAKES(an atomic write, T, float, half, bfloat16_t, int32_t, int16_t, int8_t);
-    ascsim::op<T>("set_atomic");
+    if constexpr (ascsim::is_any<T, float, half, bfloat16_t, int32_t, int16_t, int8_t>)
+        ascsim::op<T>("set_atomic");
+    else
+        ASCSIM_REFUSE(an atomic write, "float, half, bfloat16_t, int32_t, int16_t and int8_t");
 }
 
 template <typename T> __aicore__ inline void SetAtomicAdd()
@@ -144,6 +192,14 @@ template <int8_t First, int8_t Last> __aicore__ inline int64_t GetCtrlSpr()
 {
     return (get_ctrl() & ascsim::ctrl_field<First, Last>()) >> First;
 }
+
+#if ASCSIM_950
+template <int8_t First, int8_t Last> __aicore__ inline void ResetCtrlSpr()
+{
+    constexpr uint64_t at_reset = uint64_t(1) << 60 | 1 << 3;
+    SetCtrlSpr<First, Last>(at_reset >> First);
+}
+#endif
 
 template <SaturationMode Mode> __aicore__ inline void SetSaturationFlag(bool saturate)
 {

@@ -5,11 +5,18 @@
 #ifndef ASCSIM_BASIC_API_TENSOR_H
 #define ASCSIM_BASIC_API_TENSOR_H
 
-#include "types.h"
+#include "layout.h"
 
 #ifndef K_MAX_SHAPE_DIM
 #define K_MAX_SHAPE_DIM 8
 #endif
+
+/* The first two arguments of a ShapeInfo. */
+#define ASCENDC_SHAPE(dims, ...) \
+    dims, (const uint32_t[])     \
+    {                            \
+        __VA_ARGS__              \
+    }
 
 namespace AscendC {
 
@@ -100,9 +107,7 @@ __aicore__ inline void check_fits(Hardware memory, uint64_t offset, uint64_t siz
 /* Scalar accesses to an element. They are instructions rather than dereferences so that the
  * optimiser neither merges nor moves them. */
 template <typename T, Hardware Memory> struct Element {
-    using Word =
-        std::conditional_t<sizeof(T) <= 2, std::conditional_t<sizeof(T) == 1, uint8_t, uint16_t>,
-                           std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>;
+    using Word = word_for<T>;
     static_assert(sizeof(Word) == sizeof(T), "an element has 1, 2, 4 or 8 bytes");
 
     __aicore__ static T get(uint64_t base, int64_t index)
@@ -138,6 +143,25 @@ template <Hardware Memory> struct Element<int4b_t, Memory> {
     }
 };
 
+/* What a tensor has besides its address, if its type is a TensorTrait. */
+template <typename T> class WithTrait {};
+
+template <typename T, TPosition Position, typename LayoutType>
+class WithTrait<TensorTrait<T, Position, LayoutType>> {
+    using Trait = TensorTrait<T, Position, LayoutType>;
+
+public:
+    __aicore__ Trait &GetTensorTrait() { return trait_; }
+    __aicore__ const Trait &GetTensorTrait() const { return trait_; }
+    __aicore__ void SetTensorTrait(const Trait &trait) { trait_ = trait; }
+    __aicore__ auto GetLayout() const { return trait_.GetLayout(); }
+    __aicore__ auto GetShape() const { return trait_.GetShape(); }
+    __aicore__ auto GetStride() const { return trait_.GetStride(); }
+
+private:
+    Trait trait_;
+};
+
 /* The right-hand side of dst = a + b; see operators.h. */
 template <typename Operation, typename T> struct Formula;
 
@@ -145,7 +169,9 @@ template <typename Operation, typename T> struct Formula;
 
 namespace AscendC {
 
-template <typename T> class GlobalTensor {
+template <typename Type> class GlobalTensor : public ascsim::WithTrait<Type> {
+    using T = PrimT<Type>;
+
 public:
     using PrimType = T;
 
@@ -176,6 +202,18 @@ public:
         GlobalTensor slice = *this;
         slice.address_ = GetPhyAddr(offset);
         return slice;
+    }
+
+    __aicore__ void SetAddr(uint64_t offset) { address_ = GetPhyAddr(offset); }
+
+    template <typename U> __aicore__ GlobalTensor<U> ReinterpretCast() const
+    {
+        static_assert(ascsim::on_950 || sizeof(U) == 0, "only the 950 reinterprets a GlobalTensor");
+        GlobalTensor<U> view;
+        view.SetGlobalBuffer((__gm__ PrimT<U> *)address_,
+                             ascsim::elements_in<U>(ascsim::bytes_of<T>(bufferSize_)));
+        view.cacheMode_ = cacheMode_;
+        return view;
     }
 
     __aicore__ T GetValue(uint64_t index) const
@@ -209,7 +247,9 @@ public:
     CacheMode cacheMode_ = CacheMode::CACHE_MODE_NORMAL;
 };
 
-template <typename T> class LocalTensor {
+template <typename Type> class LocalTensor : public ascsim::WithTrait<Type> {
+    using T = PrimT<Type>;
+
 public:
     using PrimType = T;
 
@@ -222,7 +262,27 @@ public:
         address_.logicPos = uint8_t(position);
     }
 
+    /* For a TensorTrait, which has the position. */
+    template <typename LayoutType>
+    __aicore__ LocalTensor(uint32_t offset, const LayoutType &layout)
+        : LocalTensor(Type::tPos, offset, layout.GetSize())
+    {
+        if constexpr (__is_same(LayoutType, typename Type::LiteLayoutType))
+            this->SetTensorTrait(layout);
+    }
+
+    __aicore__ LocalTensor(uint32_t offset)
+        : LocalTensor(Type::tPos, offset, Type::LiteLayoutType::size)
+    {}
+
     __aicore__ void SetAddr(const TBuffAddr &address) { address_ = address; }
+
+    /* The position is set apart from this, so the tensor has no name and no bounds. */
+    __aicore__ void InitBuffer(uint32_t offset, uint32_t size)
+    {
+        address_.bufferAddr = offset;
+        SetSize(size);
+    }
 
     __aicore__ uint64_t GetPhyAddr(uint32_t offset = 0) const
     {
@@ -243,13 +303,15 @@ public:
     {
         LocalTensor<U> view;
         view.SetAddr(address_);
+        if constexpr (is_tensorTrait_v<Type> && is_tensorTrait_v<U>)
+            view.SetTensorTrait(this->GetLayout());
         return view;
     }
 
     template <typename U> __aicore__ void SetAddrWithOffset(LocalTensor<U> &src, uint32_t offset)
     {
         address_ = src.address_;
-        address_.bufferAddr += offset * sizeof(U);
+        address_.bufferAddr += offset * sizeof(PrimT<U>);
     }
 
     __aicore__ T GetValue(uint32_t index) const
@@ -307,14 +369,6 @@ template <Hardware Memory = Hardware::UB> class LocalMemAllocator {
     static_assert(Memory != Hardware::GM && Memory != Hardware::MAX,
                   "LocalMemAllocator needs an on-chip memory");
 
-    static constexpr TPosition usual_position()
-    {
-        constexpr TPosition by_memory[] = {TPosition::GM, TPosition::VECCALC,  TPosition::A1,
-                                           TPosition::A2, TPosition::B2,       TPosition::CO1,
-                                           TPosition::C2, TPosition::C2PIPE2GM};
-        return by_memory[int(Memory)];
-    }
-
 public:
     __aicore__ LocalMemAllocator() {}
 
@@ -323,10 +377,7 @@ public:
     template <TPosition Position, typename T> __aicore__ LocalTensor<T> Alloc(uint32_t size)
     {
         static_assert(GetPhyType(Position) == Memory, "the position is not in this memory");
-        uint32_t offset = next_;
-        ascsim::check_fits(Memory, offset, ascsim::bytes_of<T>(size));
-        next_ += ascsim::bytes_of<T>(size);
-        return LocalTensor<T>(Position, offset, size);
+        return LocalTensor<T>(Position, Take(ascsim::bytes_of<T>(size)), size);
     }
 
     template <TPosition Position, typename T, uint32_t Size> __aicore__ LocalTensor<T> Alloc()
@@ -336,7 +387,7 @@ public:
 
     template <typename T> __aicore__ LocalTensor<T> Alloc(uint32_t size)
     {
-        return Alloc<usual_position(), T>(size);
+        return Alloc<GetDefaultPosition(Memory), T>(size);
     }
 
     template <typename T, uint32_t Size> __aicore__ LocalTensor<T> Alloc()
@@ -344,7 +395,27 @@ public:
         return Alloc<T>(Size);
     }
 
+    template <typename Trait, typename LayoutType,
+              typename = Std::enable_if_t<is_layout_v<LayoutType>>>
+    __aicore__ LocalTensor<Trait> Alloc(const LayoutType &layout)
+    {
+        static_assert(GetPhyType(Trait::tPos) == Memory, "the position is not in this memory");
+        return LocalTensor<Trait>(Take(ascsim::bytes_of<Trait>(layout.GetSize())), layout);
+    }
+
+    template <typename Trait> __aicore__ LocalTensor<Trait> Alloc()
+    {
+        return Alloc<Trait>(typename Trait::LiteLayoutType());
+    }
+
 private:
+    __aicore__ uint32_t Take(uint32_t bytes)
+    {
+        ascsim::check_fits(Memory, next_, bytes);
+        next_ += bytes;
+        return next_ - bytes;
+    }
+
     uint32_t next_ = 0;
 };
 
@@ -361,6 +432,27 @@ template <typename T> __aicore__ inline uint64_t at(const LocalTensor<T> &tensor
 template <typename T> __aicore__ inline uint64_t at(const GlobalTensor<T> &tensor)
 {
     return (uint64_t)tensor.address_;
+}
+
+/* The first bytes of the top of UB, which calls use for themselves. */
+template <typename T> __aicore__ inline LocalTensor<T> reserved_scratch(uint32_t bytes)
+{
+    LocalTensor<T> scratch;
+    scratch.SetAddr({bytes,
+                     on_950 || !on_vector
+                         ? TMP_UB_OFFSET
+                         : op("buffer", Hardware::UB, TMP_UB_OFFSET, bytes, "the API's scratch"),
+                     nullptr, uint8_t(TPosition::VECCALC)});
+    return scratch;
+}
+
+/* For overloads that take a tensor, which may have a trait, and one of its elements. */
+template <typename Trait, typename U>
+using if_element = std::enable_if_t<__is_same(PrimT<Trait>, U), bool>;
+
+template <typename T> __aicore__ inline LocalTensor<PrimT<T>> plain(const LocalTensor<T> &tensor)
+{
+    return tensor.template ReinterpretCast<PrimT<T>>();
 }
 
 template <typename T> __aicore__ inline Hardware memory_of(const LocalTensor<T> &tensor)

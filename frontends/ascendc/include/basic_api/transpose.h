@@ -62,10 +62,9 @@ namespace ascsim {
 template <typename T, typename Dst, typename Src>
 __aicore__ inline void transpose_lists(Dst dst, Src src, const TransDataTo5HDParams &p = {})
 {
-    if ASCEND_IS_AIV {
-        if constexpr (!on_950)
-            ASCSIM_TAKES(TransDataTo5HD, T, int8_t, uint8_t, half, int16_t, uint16_t, float,
-                         int32_t, uint32_t);
+    if constexpr (on_vector && sizeof(PrimT<T>) > 4) {
+        ASCSIM_REFUSE(TransDataTo5HD, "those of 8, 16 or 32 bits");
+    } else if ASCEND_IS_AIV {
         auto load = [](ub_addr8_t reg, auto list, uint32_t i) {
             op("set_va_reg_sb", reg, list(i), list(i + 1), list(i + 2), list(i + 3), list(i + 4),
                list(i + 5), list(i + 6), list(i + 7));
@@ -196,15 +195,13 @@ __aicore__ inline void TransDataTo5HDImpl(uint64_t dst[], uint64_t src[],
     TransDataTo5HD<T>(dst, src, p);
 }
 
-/* 16 x 16 elements. */
+/* 16 x 16 elements of 16 bits, whatever the type. */
 template <typename T>
 __aicore__ inline void Transpose(const LocalTensor<T> &dst, const LocalTensor<T> &src)
 {
     using namespace ascsim;
-    if ASCEND_IS_AIV {
-        static_assert(SizeOfBits<T>::value == 16, "this Transpose takes elements of 16 bits");
+    if ASCEND_IS_AIV
         op<bits<16>>("vtranspose", at(dst), at(src));
-    }
 }
 
 template <typename T>
@@ -215,7 +212,7 @@ __aicore__ inline void Transpose(const LocalTensor<T> &dst, const LocalTensor<T>
     uint32_t pixels = p.hSize * p.wSize, image = pixels * p.cSize;
     bool to_planes = p.transposeType == TransposeType::TRANSPOSE_NHWC2NCHW;
     if (p.transposeType == TransposeType::TRANSPOSE_ND2ND_B16 && p.hSize == 16 && p.wSize == 16)
-        Transpose(dst.template ReinterpretCast<half>(), src.template ReinterpretCast<half>());
+        Transpose(dst, src);
     else if (!to_planes && p.transposeType != TransposeType::TRANSPOSE_NCHW2NHWC)
         op("report", Rule::illegal_operand,
            "this Transpose does only 16 x 16 elements, NCHW to NHWC, and NHWC to NCHW");

@@ -126,6 +126,14 @@ constexpr Hardware GetPhyType(TPosition position)
     }
 }
 
+constexpr TPosition GetDefaultPosition(Hardware memory)
+{
+    constexpr TPosition by_memory[] = {TPosition::MAX, TPosition::VECCALC,   TPosition::A1,
+                                       TPosition::A2,  TPosition::B2,        TPosition::CO1,
+                                       TPosition::C2,  TPosition::C2PIPE2GM, TPosition::MAX};
+    return by_memory[int(memory)];
+}
+
 /* Elements */
 
 /* Two of these share a byte of a tensor. */
@@ -137,9 +145,25 @@ struct int4b_t {
     uint8_t storage;
 };
 
+template <typename T> struct Complex {
+    Complex() = default;
+    constexpr Complex(T real, T imag = 0) : real(real), imag(imag) {}
+    constexpr bool operator==(Complex other) const
+    {
+        return real == other.real && imag == other.imag;
+    }
+
+    T real, imag;
+};
+
+template <typename T, TPosition Position, typename LayoutType> struct TensorTrait;
+
 template <typename T> struct SizeOfBits {
     static constexpr uint32_t value = 8 * sizeof(T);
 };
+
+template <typename T, TPosition Position, typename LayoutType>
+struct SizeOfBits<TensorTrait<T, Position, LayoutType>> : SizeOfBits<T> {};
 
 template <> struct SizeOfBits<int4b_t> {
     static constexpr uint32_t value = 4;
@@ -161,7 +185,20 @@ constexpr uint32_t GetVecLen()
 }
 #endif
 
-template <typename T> using PrimT = T;
+template <typename T> struct PrimitiveOf {
+    using type = T;
+};
+
+template <typename T, TPosition Position, typename LayoutType>
+struct PrimitiveOf<TensorTrait<T, Position, LayoutType>> : PrimitiveOf<T> {};
+
+/* The elements of a tensor of T, which may be a TensorTrait. */
+template <typename T> using PrimT = typename PrimitiveOf<T>::type;
+
+template <typename T> constexpr bool IsHalfByteDataType()
+{
+    return SizeOfBits<T>::value == 4;
+}
 
 /* In the order of ascsim::Rounding. */
 enum class RoundMode : uint8_t {
@@ -181,24 +218,36 @@ enum class CMPMODE : uint8_t { LT, GT, EQ, LE, GE, NE };
 
 } // namespace AscendC
 
+using AscendC::int4b_t;
+using complex32 = AscendC::Complex<half>;
+using complex64 = AscendC::Complex<float>;
+
 namespace ascsim {
 
 using namespace AscendC;
 
 template <> inline constexpr unsigned type_code<int4b_t> = type_code<s4>;
+template <typename T, TPosition Position, typename LayoutType>
+inline constexpr unsigned type_code<TensorTrait<T, Position, LayoutType>> = type_code<T>;
 
 template <typename T> constexpr uint64_t bytes_of(uint64_t count)
 {
-    return SizeOfBits<T>::value == 4 ? count / 2 : count * sizeof(T);
+    return SizeOfBits<T>::value == 4 ? count / 2 : count * sizeof(PrimT<T>);
 }
 
 template <typename T> constexpr uint64_t elements_in(uint64_t bytes)
 {
-    return SizeOfBits<T>::value == 4 ? bytes * 2 : bytes / sizeof(T);
+    return SizeOfBits<T>::value == 4 ? bytes * 2 : bytes / sizeof(PrimT<T>);
 }
 
 template <typename T> inline constexpr uint32_t per_block = elements_in<T>(ONE_BLK_SIZE);
 template <typename T> inline constexpr uint32_t per_repeat = elements_in<T>(ONE_REPEAT_BYTE_SIZE);
+
+/* The unsigned integer that is as wide as T. */
+template <typename T>
+using word_for =
+    std::conditional_t<sizeof(T) <= 2, std::conditional_t<sizeof(T) == 1, uint8_t, uint16_t>,
+                       std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>;
 
 /* The type suffix of an instruction that only moves elements. */
 template <typename T> using moved_as = bits<8 * sizeof(PrimT<T>)>;
@@ -235,12 +284,19 @@ constexpr uint32_t capacity(Hardware memory)
 
 /* The first statement of a call that takes only some element types. The 950's library has more. */
 #if ASCSIM_950
-#define ASCSIM_TAKES(call, T, ...)                 \
-    if constexpr (!ascsim::is_any<T, __VA_ARGS__>) \
+#define ASCSIM_TAKES(call, T, ...)                                 \
+    if constexpr (!ascsim::is_any<AscendC::PrimT<T>, __VA_ARGS__>) \
     ascsim::op("unsupported", #call " of a type other than " #__VA_ARGS__)
 #else
-#define ASCSIM_TAKES(call, T, ...) \
-    static_assert(ascsim::is_any<T, __VA_ARGS__>, #call " takes only " #__VA_ARGS__)
+#define ASCSIM_TAKES(call, T, ...)                                                \
+    static_assert(ascsim::is_any<AscendC::PrimT<T>, __VA_ARGS__>, #call " takes " \
+                                                                        "only " #__VA_ARGS__)
 #endif
+
+/* For types that the vendor's library lets compile, and then issues nothing for. */
+#define ASCSIM_REFUSE(call, types)                                         \
+    (ascsim::on_950                                                        \
+         ? ascsim::op("unsupported", #call " of a type other than " types) \
+         : ascsim::op("report", ascsim::Rule::illegal_operand, #call " takes only " types))
 
 #endif

@@ -4,7 +4,8 @@
 
 #include "types.h"
 
-/* The lowering stores a parameter with this mark in the variable of the same name. */
+/* The lowering stores an argument with this mark in the variable of the same name, and gives the
+ * kernel the user's part. */
 #define __kfc_workspace__ __attribute__((annotate("ascsim.workspace")))
 inline __BLOCK_LOCAL__ GM_ADDR g_sysWorkspaceReserved __asm__("ascsim.workspace");
 
