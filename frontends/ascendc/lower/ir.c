@@ -163,3 +163,11 @@ const char *scope_function_name(Pool *pool, LLVMContextRef context, LLVMMetadata
         return "";
     return starts_with(name, "operator") ? name : pool_copy(pool, name, strcspn(name, "<"));
 }
+
+LLVMValueRef ir_first_statement(LLVMValueRef function)
+{
+    LLVMValueRef first = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
+    while (LLVMIsAAllocaInst(first))
+        first = LLVMGetNextInstruction(first);
+    return first;
+}

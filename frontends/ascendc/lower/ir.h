@@ -57,6 +57,8 @@ Opcode ir_machine_op(LLVMValueRef instruction);
 /* The instruction that reads a built-in variable such as block_idx; OP_COUNT for other values. */
 Opcode ir_builtin_variable(LLVMValueRef value);
 
+LLVMValueRef ir_first_statement(LLVMValueRef function); /* past its variables */
+
 /* The function that stands for KERNEL_TASK_TYPE_DEFAULT, and the annotation of __vector__. */
 #define KIND_MARKER "ascsim.kind"
 

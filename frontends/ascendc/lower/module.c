@@ -107,14 +107,6 @@ static void call_marker(const Module *module, const char *name, LLVMValueRef bef
     LLVMDisposeBuilder(builder);
 }
 
-static LLVMValueRef first_statement(LLVMValueRef function)
-{
-    LLVMValueRef first = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
-    while (LLVMIsAAllocaInst(first))
-        first = LLVMGetNextInstruction(first);
-    return first;
-}
-
 /* The body of a __simd_vf__ function becomes what __VEC_SCOPE__ would make of it. */
 static void enclose_vector_functions(const Module *module, LLVMValueRef annotations)
 {
@@ -127,55 +119,11 @@ static void enclose_vector_functions(const Module *module, LLVMValueRef annotati
         if (!function || LLVMIsDeclaration(function) || !text || strcmp(text, VF_ANNOTATION) != 0 ||
             (*map_slot(&seen, &function, sizeof function))++)
             continue;
-        call_marker(module, VF_BEGIN_MARKER, first_statement(function));
+        call_marker(module, VF_BEGIN_MARKER, ir_first_statement(function));
         each_block (block, function)
             if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block)))
                 call_marker(module, VF_END_MARKER, LLVMGetBasicBlockTerminator(block));
     }
-}
-
-/* A parameter marked __kfc_workspace__ becomes the system workspace, if anything asks for that. */
-static void store_workspace(const Module *module, LLVMValueRef function)
-{
-    LLVMValueRef variable = LLVMGetNamedGlobal(module->ir, WORKSPACE_ANNOTATION);
-    each_instruction (note, LLVMGetEntryBasicBlock(function)) {
-        LLVMValueRef callee = ir_callee(note);
-        if (!variable || !callee || !starts_with(ir_name(callee), "llvm.var.annotation"))
-            continue;
-        const char *text = ir_string(LLVMGetOperand(note, TEXT));
-        if (!text || strcmp(text, WORKSPACE_ANNOTATION) != 0)
-            continue;
-        LLVMBuilderRef builder = LLVMCreateBuilderInContext(module->context);
-        LLVMPositionBuilderBefore(builder, note);
-        LLVMBuildStore(builder,
-                       LLVMBuildLoad2(builder, LLVMGlobalGetValueType(variable),
-                                      LLVMGetOperand(note, TARGET), ""),
-                       variable);
-        LLVMDisposeBuilder(builder);
-    }
-}
-
-/* As the entry that the vendor generates under HAVE_WORKSPACE does: the libraries get the start of
- * the workspace, and the kernel what follows their part. */
-static void divide_workspace(const Module *module, LLVMValueRef function, unsigned from_end)
-{
-    unsigned count = LLVMCountParams(function);
-    LLVMValueRef whole = from_end <= count ? LLVMGetParam(function, count - from_end) : NULL;
-    if (!whole || LLVMGetTypeKind(LLVMTypeOf(whole)) != LLVMPointerTypeKind ||
-        ir_byval_type(function, count - from_end))
-        fail(ASC_BAD_INPUT, "%s: error: with HAVE_WORKSPACE, the %s parameter of %s is a GM_ADDR",
-             module->source, from_end == 1 ? "last" : "last but one", ir_name(function));
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(module->context);
-    LLVMPositionBuilderBefore(builder, first_statement(function));
-    LLVMValueRef offset = LLVMConstInt(LLVMInt64TypeInContext(module->context), MIB(16), false);
-    LLVMValueRef rest =
-        LLVMBuildGEP2(builder, LLVMInt8TypeInContext(module->context), whole, &offset, 1, "");
-    LLVMReplaceAllUsesWith(whole, rest);
-    LLVMSetOperand(rest, 0, whole);
-    LLVMValueRef variable = LLVMGetNamedGlobal(module->ir, WORKSPACE_ANNOTATION);
-    if (variable)
-        LLVMBuildStore(builder, whole, variable);
-    LLVMDisposeBuilder(builder);
 }
 
 /* The vendor's runtime makes one mixed kernel of NAME_mix_aic and NAME_mix_aiv. */
@@ -223,10 +171,7 @@ static void find_entries(Module *module, const LowerJob *job, CoreKind core)
         rename_half(module, &entry, core);
         entry.kind = annotated_kind(module, annotations, &entry);
         signature_read(module, &entry);
-        if (job->settings.workspace)
-            divide_workspace(module, function, job->settings.workspace);
-        else
-            store_workspace(module, function);
+        workspace_divide(module, &entry, job->settings.workspace);
         vec_push(module->pool, &module->entries, entry);
     }
     if (annotations)
@@ -281,5 +226,6 @@ Origin module_origin(const Module *module, LLVMMetadataRef scope)
         if (folder)
             return (Origin){.path = folder + strlen(system_folders[i]), .library = true};
     }
-    return (Origin){.path = path};
+    bool of_tiles = strstr(path, "include/pto/") || strstr(path, "tl_templates/");
+    return (Origin){.path = path, .tile_library = of_tiles};
 }

@@ -35,11 +35,15 @@ const Entry *module_entry(const Module *module, const char *symbol);
 typedef struct {
     const char *path;
     bool library, tensor_api;
+    bool tile_library; /* one of the user's whose calls are each much like an instruction */
 } Origin;
 Origin module_origin(const Module *module, LLVMMetadataRef scope);
 
 /* signature.c: fills in the entry's parameters from its debug information. */
 void signature_read(const Module *module, Entry *entry);
+
+/* workspace.c: `from_end` is that of DeviceSettings. */
+void workspace_divide(const Module *module, const Entry *entry, unsigned from_end);
 
 /* optimize.c */
 void optimize(const Module *module);

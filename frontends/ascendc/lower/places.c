@@ -84,12 +84,14 @@ static const Scope *scope_of(Places *places, LLVMMetadataRef node)
     return (const Scope *)(uintptr_t)*slot;
 }
 
+/* Findings look past a tile library to the user's call, and still quote its line. */
 static Place add_frame(Places *places, LLVMMetadataRef node, uint32_t line, uint32_t column,
                        Place caller)
 {
     const Scope *scope = scope_of(places, node);
     Origin origin = scope->origin;
-    if (line == 0 && !origin.library)
+    bool library = origin.library || (origin.tile_library && caller.from_user);
+    if (line == 0 && !library)
         return (Place){0};
     Loc loc = {
         .file = origin.path,
@@ -98,9 +100,10 @@ static Place add_frame(Places *places, LLVMMetadataRef node, uint32_t line, uint
         .line = line,
         .column = column,
         .caller = caller.loc,
-        .library = origin.library,
+        .library = library,
     };
-    return (Place){builder_loc(places->b, loc), caller.tensor_api || origin.tensor_api};
+    return (Place){builder_loc(places->b, loc), caller.tensor_api || origin.tensor_api,
+                   caller.from_user || !(origin.library || origin.tile_library)};
 }
 
 static Place place_of(Places *places, LLVMMetadataRef location)
@@ -115,7 +118,7 @@ static Place place_of(Places *places, LLVMMetadataRef location)
     LLVMMetadataRef call = LLVMDILocationGetInlinedAt(location);
     Place *place = NEW(places->pool, Place), caller = place_of(places, call);
     const Origin *origin = &scope_of(places, scope)->origin;
-    if (call && !caller.loc && origin->library)
+    if (call && !caller.loc && (origin->library || origin->tile_library))
         place->tensor_api = caller.tensor_api || origin->tensor_api;
     else
         *place = add_frame(places, scope, LLVMDILocationGetLine(location),

@@ -10,6 +10,7 @@ typedef struct Places Places;
 typedef struct {
     uint32_t loc;    /* 0 if the optimiser left no line of the user's */
     bool tensor_api; /* the inline stack passes through the basic API */
+    bool from_user;  /* and through code that is of no library */
 } Place;
 
 Places *places_new(Pool *pool, const Module *module, Builder *b);
