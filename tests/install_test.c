@@ -33,6 +33,9 @@ TEST(an_installation_can_be_moved_and_names_no_file_outside_itself)
 {
     install_and_move();
     assert_examples_run(MOVED);
+    must(0, "cmake -S copies/cmake -B b \"-DCMAKE_PREFIX_PATH=$PWD/\"" MOVED " && make -C b");
+    assert_contains(must(0, "b/scale").err, "ascsim: clean");
+    must(0, MOVED "/bin/ascsim-cc --version && test ! -e " MOVED "/bin/bisheng");
     ck_assert_str_eq(must(0, "find " MOVED " -type l -lname '/*'").out, "");
     const char *report = must(0, MOVED "/bin/ascsim doctor").out;
     assert_contains(report, "a place/local/lib/ascsim/libexec/ascsim-view");

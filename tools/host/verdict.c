@@ -52,7 +52,6 @@ void verdict_open_session(Runtime *runtime)
     runtime->process = getpid();
 }
 
-/* Without a journal, the session has said its reasons as they arose. */
 static void conclude(void *context)
 {
     const Runtime *runtime = context;
@@ -61,8 +60,7 @@ static void conclude(void *context)
     timelines_write(options, report, session_recordings(runtime->session));
     Text verdict = {.pool = runtime->pool};
     print_verdict(&verdict, report, use_colour());
-    const char *line = memrchr(verdict.at, '\n', verdict.len - 1);
-    fputs(line ? line + 1 : verdict.at, stderr);
+    say(&verdict);
     TestCases cases =
         options->junit ? report_test_cases(report, options->files.at[0]) : (TestCases){0};
     write_reports(options, report, options->json ? report_to_json(report) : NULL, &cases);

@@ -219,7 +219,7 @@ Origin module_origin(const Module *module, LLVMMetadataRef scope)
     if (starts_with(path, ours)) {
         path += strlen(ours);
         bool on_tensors = starts_with(path, "basic_api/") || starts_with(path, "adv_api/");
-        return (Origin){path, true, on_tensors};
+        return (Origin){path, .library = true, .tensor_api = on_tensors};
     }
     for (size_t i = 0; i < COUNT_OF(system_folders); i++) {
         const char *folder = strstr(path, system_folders[i]);
