@@ -45,7 +45,7 @@ $(BUILD)/lib/%.a:
 $(BUILD)/lib/libascsim.a: $(LIBRARY)
 $(BUILD)/lib/libtest.a: $(call objects,tests/support/*.c)
 
-$(BUILD)/ascsim: $(call objects,tools/command/*.c) $(TOOLS) $(BUILD)/lib/libascsim.a
+$(BUILD)/ascsim: $(call objects,tools/command/*.c tools/fix/*.c) $(TOOLS) $(BUILD)/lib/libascsim.a
 	$(LINK)
 
 include $(wildcard sim/*/build.mk frontends/*/build.mk tools/*/build.mk tests/*/build.mk)

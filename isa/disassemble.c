@@ -15,6 +15,7 @@ typedef struct {
     Text *out;
     const Kernel *kernel;
     bool *param_is_symbol, *buffer_is_symbol;
+    uint32_t *labels; /* by instruction, from 1; numbered in order, so that a diff stays small */
 } Printer;
 
 static void print_string(Text *out, const char *string)
@@ -103,7 +104,7 @@ static void print_constant(const Printer *p, DType type, uint64_t value)
 static void print_operand(const Printer *p, const Insn *insn, const ArgInfo *info, Operand arg)
 {
     if (arg.kind == OPERAND_LABEL)
-        text_printf(p->out, "L%" PRIu64, arg.value);
+        text_printf(p->out, "L%" PRIu32, p->labels[arg.value]);
     else if (arg.kind == OPERAND_STRING)
         print_string(p->out, p->kernel->strings.at[arg.value]);
     else if (arg.kind == OPERAND_REGISTER && arg.value < p->kernel->params.len &&
@@ -168,21 +169,23 @@ static void print_private(Text *out, const Code *code)
     }
 }
 
-static void print_code(const Printer *p, const Code *code, unsigned *flags)
+static void print_code(Printer *p, const Code *code, unsigned *flags)
 {
-    bool *is_target = NEW_ARRAY(p->out->pool, bool, code->insns.len);
+    p->labels = NEW_ARRAY(p->out->pool, uint32_t, code->insns.len);
     vec_each (insn, &code->insns)
         for (unsigned i = 0; i < ops[insn->op].form->count; i++)
             if (insn->args[i].kind == OPERAND_LABEL)
-                is_target[insn->args[i].value] = true;
+                p->labels[insn->args[i].value] = 1;
+    for (uint32_t pc = 0, count = 0; pc < code->insns.len; pc++)
+        p->labels[pc] = p->labels[pc] ? ++count : 0;
 
     print_private(p->out, code);
     const Loc *shown = NULL;
     for (size_t pc = 0; pc < code->insns.len; pc++) {
         const Insn *insn = &code->insns.at[pc];
         const Loc *loc = kernel_user_loc(p->kernel, insn->loc);
-        if (is_target[pc])
-            text_printf(p->out, "L%zu:\n", pc);
+        if (p->labels[pc])
+            text_printf(p->out, "L%" PRIu32 ":\n", p->labels[pc]);
         if (loc && loc->line &&
             (!shown || shown->line != loc->line || strcmp(shown->file, loc->file) != 0))
             print_source_line(p->out, shown = loc);
@@ -190,7 +193,7 @@ static void print_code(const Printer *p, const Code *code, unsigned *flags)
             text_printf(p->out, "    .api %s\n", (*flags = insn->flags) ? "tensor" : "raw");
         print_insn(p, insn);
     }
-    pool_release(is_target);
+    pool_release(p->labels);
 }
 
 static void print_param(const Printer *p, size_t index)
@@ -300,7 +303,7 @@ void disassemble(Text *out, const Kernel *kernel)
 {
     Pool *scope = pool_new(out->pool);
     Printer p = {out, kernel, NEW_ARRAY(scope, bool, kernel->params.len),
-                 NEW_ARRAY(scope, bool, kernel->buffers.len)};
+                 NEW_ARRAY(scope, bool, kernel->buffers.len), NULL};
     Map params = {.pool = scope}, buffers = {.pool = scope};
     for (size_t i = 0; i < kernel->params.len; i++)
         p.param_is_symbol[i] = claim(&params, kernel->params.at[i].name);

@@ -177,7 +177,9 @@ typedef struct {
     size_t site_count;
     const AscSite *between; /* the sync between the two, and why it does not help */
     size_t between_count;
-    size_t primary; /* the site to file it under */
+    size_t primary;           /* the site to file it under */
+    const char *witness;      /* what the other order of a race does to the outputs; may be NULL */
+    uint64_t witness_changes; /* elements */
 } AscFinding;
 
 enum { ASC_CORE_KINDS = 2, ASC_PIPES = 7 }; /* aic, aiv; S, V, M, MTE1, MTE2, MTE3, FIX */

@@ -3,6 +3,8 @@
 
 #include "sim/dispatch.h"
 #include "sim/flow.h"
+#include "sim/holds.h"
+#include "sim/logbook.h"
 #include "sim/polls.h"
 #include "sim/shuffle.h"
 #include "sim/timing.h"
@@ -57,6 +59,8 @@ static void insert_sync(const Accessor *by, Pipe from)
             : pipe_publish(core, from, core->pipes[from].last);
     clock_join(core->pool, clock_of(by), &published);
     clock_drop(&published);
+    if (core->launch->inquiry)
+        core->launch->inquiry->automatic_syncs++;
     if (by->record.seq >= core->seq) /* an order that had to queue has been timed already */
         timing_implied_sync(core, from, to);
 }
@@ -133,7 +137,7 @@ static void settle_race(Core *core, Conflict *c)
         return;
     c->signal = polls_last_signal(launch, core->id, c->earlier.core);
     weigh(core, c);
-    if (c->severity != ASC_ERROR)
+    if (c->severity != ASC_ERROR && !launch->holds)
         shuffle_require(launch, &c->earlier);
     if (flags & IS_SIGNAL && (c->earlier.core != c->later.core || flags & IS_POLL))
         conflict_defer(launch, c);
@@ -141,11 +145,22 @@ static void settle_race(Core *core, Conflict *c)
         report_race(launch, core, c);
 }
 
+static void tell_inquiry(const Accessor *by)
+{
+    Deed access = deed_of_record(&by->record);
+    if (access.pipe == PIPE_S)
+        logbook_deed(by->core->launch->inquiry, access);
+    if (by->core->launch->holds)
+        holds_pass(by->core, access);
+}
+
 void races_settle(const Accessor *accessor)
 {
     trail_add(&accessor->core->accesses[accessor->record.lane], accessor->record.seq);
     Launch *launch = accessor->core->launch;
     Races *races = launch->races;
+    if (launch->inquiry)
+        tell_inquiry(accessor);
     vec_each (c, &races->suspects)
         if (c->kind == CONFLICT_RACE && compiler_owes(accessor->core, c) &&
             !access_finished(accessor, &c->earlier))

@@ -3,6 +3,8 @@
 #include "sim/cross.h"
 #include "sim/findings.h"
 #include "sim/flags.h"
+#include "sim/holds.h"
+#include "sim/logbook.h"
 #include "sim/mutexes.h"
 #include "sim/output.h"
 #include "sim/timing.h"
@@ -53,6 +55,11 @@ static bool has_caught_up(const Core *core, Pipe pipe)
     return !(core->queued >> pipe & 1);
 }
 
+static bool access_is_held(Core *core, uint32_t pc)
+{
+    return holds_stop(core->launch, (Deed){core->id, core->seq + 1, pc, .pipe = PIPE_S});
+}
+
 /* False if the order has to wait. */
 static bool try_order(Core *core, const Order *order, const Work *work, const Clock *dispatched)
 {
@@ -61,6 +68,8 @@ static bool try_order(Core *core, const Order *order, const Work *work, const Cl
         clock_join(core->pool, clock, dispatched);
     switch (order->kind) {
     case ORDER_WORK:
+        if (core->launch->holds && holds_stop(core->launch, deed_of_order(core, order)))
+            return false;
         if (is_serial(core, order->pipe))
             clock->own.at[order->pipe] = MAX(clock->own.at[order->pipe], order->seq - 1);
         return work_try(core, order, work);
@@ -91,6 +100,11 @@ static bool try_order(Core *core, const Order *order, const Work *work, const Cl
         break;
     case ORDER_RETRY:
         if (!has_caught_up(core, order->to))
+            return false;
+        core->pc = order->pc;
+        break;
+    case ORDER_HELD:
+        if (access_is_held(core, order->pc))
             return false;
         core->pc = order->pc;
         break;
@@ -176,9 +190,16 @@ static Order order_here(Core *core, OrderKind kind, Pipe pipe)
     return (Order){kind, pipe, .pc = core->pc, .seq = ++core->seq};
 }
 
+static inline void log_order(const Core *core, const Order *order)
+{
+    if (core->launch->inquiry)
+        logbook_deed(core->launch->inquiry, deed_of_order(core, order));
+}
+
 static void remember_sync(Core *core, const Order *order)
 {
     core->recent[core->recent_count++ % RECENT_SYNCS] = *order;
+    log_order(core, order);
 }
 
 static inline void note_sync(Core *core, const Order *order)
@@ -197,6 +218,7 @@ void dispatch_work(Core *core)
 {
     Work work;
     Order order = order_here(core, ORDER_WORK, ops[core->program->insns[core->pc].op].pipe);
+    log_order(core, &order);
     if (work_prepare(core, &work))
         submit(core, &order, &work);
 }
@@ -215,6 +237,14 @@ bool dispatch_await(Core *core, Pipe pipe)
     enqueue(core, &(Order){ORDER_RETRY, PIPE_S, .to = pipe, .pc = core->pc, .seq = core->seq},
             NULL);
     return false;
+}
+
+bool dispatch_hold(Core *core)
+{
+    if (!access_is_held(core, core->pc))
+        return false;
+    enqueue(core, &(Order){ORDER_HELD, PIPE_S, .pc = core->pc, .seq = core->seq}, NULL);
+    return true;
 }
 
 void dispatch_dump(Core *core)
@@ -239,6 +269,8 @@ bool dispatch_run_ahead(Launch *launch)
             grew = true;
         }
     }
+    if (!grew && launch->holds && holds_give_up(launch))
+        return true;
     launch_each_core (core, launch) {
         const Order *wait = scalar_wait(core);
         if (!grew && wait && (wait->kind == ORDER_DUMP || wait->kind == ORDER_RETRY) &&

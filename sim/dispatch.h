@@ -9,6 +9,9 @@ void dispatch_work(Core *core);
 void dispatch_sync(Core *core);
 void dispatch_dump(Core *core);
 
+/* True if the scalar access that the core is at is held (holds.h), and will be run again. */
+bool dispatch_hold(Core *core);
+
 /* Some waits of the scalar unit only suit the simulator, and must cause no deadlock: for room in a
  * queue, and for all pipes to catch up. Ends such a wait, and returns whether there was one. */
 bool dispatch_run_ahead(Launch *launch);

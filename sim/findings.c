@@ -1,11 +1,13 @@
 #include "sim/findings.h"
 
+#include "sim/logbook.h"
 #include "sim/wording.h"
 
 struct Findings {
     Pool *result_pool;
     Vec(Finding *) all;
     Map by_instruction, by_line, cores;
+    size_t latest;
 };
 
 Findings *findings_new(Launch *launch, Pool *result_pool)
@@ -50,6 +52,8 @@ static Finding *finding_new(Launch *launch, Rule rule, AscSeverity severity, Pla
                          .memory = "", .buffer = "",   .last_core = UINT32_MAX};
     finding->message.pool = finding->advice.pool = finding->detail.pool = pool;
     vec_push(launch->pool, &launch->findings->all, finding);
+    if (launch->inquiry)
+        logbook_finding(launch->inquiry, place, other);
     return finding;
 }
 
@@ -70,8 +74,14 @@ Finding *finding_open(Launch *launch, Rule rule, AscSeverity severity, Place pla
         }
         *number = *same;
     }
-    count(findings->all.at[*number - 1], place.core);
+    findings->latest = *number - 1;
+    count(findings->all.at[findings->latest], place.core);
     return fresh;
+}
+
+size_t findings_latest(const Launch *launch)
+{
+    return launch->findings->latest;
 }
 
 static AscSite site_at(const Launch *launch, Pool *pool, Place place, Pipe pipe)

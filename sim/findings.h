@@ -38,6 +38,9 @@ Findings *findings_new(Launch *launch, Pool *result_pool);
 RARE Finding *finding_open(Launch *launch, Rule rule, AscSeverity severity, Place place,
                            Place other, uint32_t variant);
 
+/* The position among all findings of the one that was last opened, new or not. */
+size_t findings_latest(const Launch *launch);
+
 #define finding_say(finding, ...) text_printf(&(finding)->message, __VA_ARGS__)
 #define finding_advise(finding, ...) text_printf(&(finding)->advice, __VA_ARGS__)
 #define finding_detail(finding, ...) text_printf(&(finding)->detail, __VA_ARGS__)

@@ -3,6 +3,8 @@
 #include "sim/deadlock.h"
 #include "sim/dispatch.h"
 #include "sim/findings.h"
+#include "sim/holds.h"
+#include "sim/logbook.h"
 #include "sim/output.h"
 #include "sim/polls.h"
 #include "sim/races.h"
@@ -170,7 +172,10 @@ static void prepare(Launch *launch, Pool *result_pool)
     launch->findings = findings_new(launch, result_pool);
     launch->races = races_new(launch);
     launch->polls = polls_new(launch);
-    launch->shuffle = launch->options.shuffle ? shuffle_new(launch) : NULL;
+    if (launch->inquiry)
+        logbook_open(launch->inquiry);
+    launch->holds = holds_new(launch);
+    launch->shuffle = launch->options.shuffle || launch->holds ? shuffle_new(launch) : NULL;
     storage_begin(launch);
     launch->timing = timing_new(launch);
 }
@@ -241,11 +246,21 @@ static AscResult *launch_without_values(Pool *pool, Launch launch)
     return result;
 }
 
+AscResult *device_inquire(Pool *pool, AscDevice *device, const Kernel *kernel, uint32_t blocks,
+                          const void *const *args, const AscOptions *options, Inquiry *inquiry)
+{
+    check_launch(device, kernel, blocks);
+    Launch launch = {.device = device,
+                     .kernel = kernel,
+                     .options = *options,
+                     .blocks = blocks,
+                     .args = args,
+                     .inquiry = inquiry};
+    return options->no_values ? launch_without_values(pool, launch) : attempt(pool, launch);
+}
+
 AscResult *device_launch(Pool *pool, AscDevice *device, const Kernel *kernel, uint32_t blocks,
                          const void *const *args, const AscOptions *options)
 {
-    check_launch(device, kernel, blocks);
-    Launch launch = {
-        .device = device, .kernel = kernel, .options = *options, .blocks = blocks, .args = args};
-    return options->no_values ? launch_without_values(pool, launch) : attempt(pool, launch);
+    return device_inquire(pool, device, kernel, blocks, args, options, NULL);
 }

@@ -77,6 +77,7 @@ typedef enum {
     ORDER_DUMP,  /* the scalar unit lets the pipes catch up, and learns nothing by it */
     ORDER_RETRY, /* the scalar unit runs its instruction again once pipe `to`, or ALL, has caught up
                   */
+    ORDER_HELD,  /* the scalar unit runs its access again once that is no longer held (holds.h) */
     ORDER_ROOM,  /* the scalar unit waits for room in the queue of pipe `to` */
 } OrderKind;
 
@@ -302,6 +303,8 @@ struct Launch {
     struct Values *values;   /* NULL unless values are being skipped */
     struct Polls *polls;     /* NULL if the kernel has no poll loop */
     struct Shuffle *shuffle; /* NULL unless asked for */
+    struct Inquiry *inquiry; /* likewise */
+    struct Holds *holds;     /* NULL unless the inquiry imposes an order */
     struct Timing *timing;
     Text *outputs;  /* by core; NULL until one prints */
     size_t printed; /* bytes, by all cores */

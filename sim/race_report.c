@@ -1,6 +1,7 @@
 /* race_report.c - turns a conflict into a finding that ends the hunt. */
 #include "sim/findings.h"
 #include "sim/flags.h"
+#include "sim/logbook.h"
 #include "sim/mutexes.h"
 #include "sim/races.h"
 #include "sim/wording.h"
@@ -279,6 +280,8 @@ void report_race(Launch *launch, Core *core, const Conflict *c)
                                                                         : 2;
     Finding *f = finding_open(launch, rule, c->severity, record_place(second), record_place(first),
                               c->memory * 3 + hazard);
+    if (launch->inquiry)
+        logbook_conflict(launch->inquiry, findings_latest(launch), c);
     if (!f)
         return;
     f->hazard = (const char *[]){"WAR", "RAW", "WAW"}[hazard];

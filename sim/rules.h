@@ -15,6 +15,7 @@
     X(ILLEGAL_SYNC, "illegal-sync")             \
     X(MUTEX_MISUSE, "mutex-misuse")             \
     X(QUEUE_MISUSE, "queue-misuse")             \
+    X(REDUNDANT_SYNC, "redundant-sync")         \
     X(OUT_OF_BOUNDS, "out-of-bounds")           \
     X(MISALIGNED, "misaligned")                 \
     X(ILLEGAL_OPERAND, "illegal-operand")       \

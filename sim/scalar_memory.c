@@ -225,6 +225,8 @@ static void load_from(Core *core, const Target *t)
  * be owed some lets the pipes catch up first, and is then run again. */
 static bool must_wait(Core *core)
 {
+    if (core->launch->holds && dispatch_hold(core))
+        return true;
     return core->queued && core->launch->auto_sync && core->kind == CORE_AIV &&
            current(core)->flags & INSN_TENSOR_API && !core->program->steps[core->pc].poll_loop &&
            !dispatch_await(core, PIPE_ALL);
@@ -302,7 +304,7 @@ void scalar_store(Core *core)
         values_before_write(core->launch->values, t.gm->region, false);
     enter(core, &t, &record);
     undefined_store(core, &t.span, t.gm, taint);
-    if (core->launch->shuffle && !(record.flags & IS_SIGNAL)) {
+    if (core->launch->shuffle && !(record.flags & IS_SIGNAL) && shuffle_delays(core, &record)) {
         shuffle_store(core, &record, t.bytes, value, (unsigned)t.span.length);
         return;
     }

@@ -1,5 +1,8 @@
 #include "sim/shuffle.h"
 
+#include "sim/holds.h"
+#include "sim/logbook.h"
+
 enum { MAX_HELD = 2048, EAGER_ONE_IN = 8 };
 
 typedef struct {
@@ -66,8 +69,9 @@ static size_t count_up_to(const Effects *effects, uint32_t seq)
 /* Any of the first `count`, except that scalar stores keep their order. */
 static void apply_one(Backlog *backlog, unsigned lane, size_t count)
 {
-    apply(backlog, lane,
-          lane_pipe(lane) == PIPE_S ? 0 : below(backlog->core->launch->shuffle, count));
+    const Launch *launch = backlog->core->launch;
+    bool in_order = lane_pipe(lane) == PIPE_S || launch->holds;
+    apply(backlog, lane, in_order ? 0 : below(launch->shuffle, count));
 }
 
 static void apply_up_to(Backlog *backlog, const Lanes *limits)
@@ -108,8 +112,22 @@ static void hold(Core *core, unsigned lane, const Effect *effect)
     held->known = clock_copy(&core->pipes[lane_pipe(lane)].clock);
     Effects *effects = &core->backlog->lanes[lane];
     vec_push(launch->pool, effects, held);
-    if (++shuffle->held > MAX_HELD || below(shuffle, EAGER_ONE_IN) == 0)
+    if (++shuffle->held > MAX_HELD || (!launch->holds && below(shuffle, EAGER_ONE_IN) == 0))
         apply_one(core->backlog, lane, effects->len);
+}
+
+/* Under holds, what is ordered after a late effect is late too, or it would force that one. */
+bool shuffle_delays(const Core *core, const Record *access)
+{
+    const Launch *launch = core->launch;
+    if (!launch->holds)
+        return true;
+    const Lanes *known = &core->pipes[lane_pipe(access->lane)].clock.own;
+    for (unsigned lane = 0; core->backlog && lane < LANES; lane++)
+        if (core->backlog->lanes[lane].len > 0 &&
+            core->backlog->lanes[lane].at[0]->seq <= known->at[lane])
+            return true;
+    return holds_delay(launch, deed_of_record(access));
 }
 
 void shuffle_task(Core *core, const Order *order, const Task *task, const Memories *memories)
@@ -138,15 +156,36 @@ void shuffle_settle_with_own(Core *core, Pipe pipe)
     settle(core->launch, core, &known);
 }
 
+static void apply_lane(Launch *launch, uint32_t core, unsigned lane, uint32_t seq)
+{
+    Lanes limits = {0};
+    limits.at[lane] = seq;
+    vec_each (backlog, &launch->shuffle->backlogs)
+        if ((*backlog)->core->id == core)
+            apply_up_to(*backlog, &limits);
+}
+
 void shuffle_require(Launch *launch, const Record *record)
 {
-    if (!launch->shuffle)
-        return;
-    Lanes limits = {0};
-    limits.at[record->lane] = record->seq;
-    vec_each (backlog, &launch->shuffle->backlogs)
-        if ((*backlog)->core->id == record->core)
-            apply_up_to(*backlog, &limits);
+    if (launch->shuffle)
+        apply_lane(launch, record->core, record->lane, record->seq);
+}
+
+bool shuffle_is_holding(const Launch *launch, const Deed *access)
+{
+    const Core *core = launch_core(launch, access->core);
+    for (unsigned lane = 0; core && core->backlog && lane < LANES; lane++)
+        vec_each (effect, &core->backlog->lanes[lane])
+            if (lane_pipe(lane) == access->pipe && (*effect)->seq == access->seq)
+                return true;
+    return false;
+}
+
+void shuffle_release(Launch *launch, const Deed *access)
+{
+    for (unsigned lane = 0; lane < LANES; lane++)
+        if (lane_pipe(lane) == access->pipe)
+            apply_lane(launch, access->core, lane, access->seq);
 }
 
 void shuffle_drain(Launch *launch, Core *core)

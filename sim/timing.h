@@ -6,6 +6,7 @@
 #ifndef ASCSIM_SIM_TIMING_H
 #define ASCSIM_SIM_TIMING_H
 
+#include "sim/inquiry.h"
 #include "sim/machine.h"
 
 typedef struct Timing Timing;
@@ -41,6 +42,11 @@ void timing_implied_sync(Core *core, Pipe from, Pipe to);
 /* A poll has seen this write by another core, so the scalar unit goes on no sooner than it ended.
  */
 void timing_observed(Core *core, const Record *write);
+
+/* For holds: the pipe's next order waits for that access to end; and the scalar unit is at one
+ * that another waits for. */
+void timing_await(Core *core, Pipe pipe, const Deed *access);
+void timing_mark_access(Core *core);
 
 /* The scalar unit's cycle, for the system counter. It must move on between two calls. */
 double timing_now(Core *core);

@@ -1,6 +1,7 @@
 #include "sim/wording.h"
 
-#include <ctype.h>
+#include "isa/spelling.h"
+
 #include <inttypes.h>
 
 const Loc *place_loc(const Launch *launch, Place place)
@@ -70,7 +71,7 @@ const char *place_maker(const Launch *launch, Place place)
     return loc && loc->library && !*loc->file ? loc->function : "";
 }
 
-/* In these, $P and $Q stand for pipes, $p and $q for the same in lower case, and $m for a mode.
+/* Patterns for pipes_spelled, whose number is a mode.
  * The last two are for a chip whose waits hold one pipe and that has mutexes; a language that does
  * not run on one lacks them. */
 static const struct {
@@ -120,33 +121,17 @@ static const struct {
                       "block_barrier", "block_barrier", "block_barrier", NULL, NULL},
 };
 
-static const char *spell(const Launch *launch, const char *pattern, Pipe p, Pipe q, unsigned mode)
-{
-    Text text = {.pool = launch->pool};
-    for (const char *at = pattern; *at; at++) {
-        if (*at != '$') {
-            text_append(&text, at, 1);
-        } else if (*++at == 'm') {
-            text_printf(&text, "%u", mode);
-        } else {
-            for (const char *c = pipe_name(toupper(*at) == 'P' ? p : q); *c; c++)
-                text_printf(&text, "%c", islower(*at) ? tolower(*c) : *c);
-        }
-    }
-    return text.at;
-}
-
 #define SPELLING(launch) (spellings[(launch)->kernel->language])
 
 const char *spell_pair(const Launch *launch, Pipe from, Pipe to)
 {
-    return spell(launch, SPELLING(launch).pair, from, to, 0);
+    return pipes_spelled(launch->pool, SPELLING(launch).pair, from, to, 0);
 }
 
 const char *spell_barrier(const Launch *launch, Pipe pipe)
 {
     return pipe == PIPE_ALL ? SPELLING(launch).drain
-                            : spell(launch, SPELLING(launch).barrier, pipe, pipe, 0);
+                            : pipes_spelled(launch->pool, SPELLING(launch).barrier, pipe, pipe, 0);
 }
 
 const char *spell_dsb(const Launch *launch)
@@ -169,14 +154,14 @@ const char *spell_dcci(const Launch *launch)
 
 const char *spell_cross_set(const Launch *launch, unsigned mode, Pipe pipe)
 {
-    return spell(launch, SPELLING(launch).cross_set, pipe, pipe, mode);
+    return pipes_spelled(launch->pool, SPELLING(launch).cross_set, pipe, pipe, mode);
 }
 
 const char *spell_cross_wait(const Launch *launch, unsigned mode, Pipe pipe)
 {
     const char *pipe_wait = SPELLING(launch).pipe_wait;
     return launch->family->waits_hold_one_pipe && pipe_wait
-               ? spell(launch, pipe_wait, pipe, pipe, mode)
+               ? pipes_spelled(launch->pool, pipe_wait, pipe, pipe, mode)
                : SPELLING(launch).cross_wait;
 }
 
@@ -188,5 +173,7 @@ const char *spell_sync_all(const Launch *launch, bool mixed)
 const char *spell_mutex(const Launch *launch, Pipe first, Pipe second)
 {
     const char *mutex = SPELLING(launch).mutex;
-    return launch->family->has_mutexes && mutex ? spell(launch, mutex, first, second, 0) : NULL;
+    return launch->family->has_mutexes && mutex
+               ? pipes_spelled(launch->pool, mutex, first, second, 0)
+               : NULL;
 }

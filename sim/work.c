@@ -210,8 +210,8 @@ static void carry_out(Core *core, const Order *order, const Work *work, const Me
     bool skipped = launch->values && may_skip(core, order, work, origin, gm_flags);
     Record last = enter_accesses(core, order, work, origin, gm_flags | (skipped ? IS_SKIPPED : 0));
     /* A steered effect must see the data that its footprint was checked with. */
-    bool at_once = !launch->shuffle || last.kind == RECORD_ATOMIC || gm_flags || origin ||
-                   footprint_depends_on_data(&work->task);
+    bool at_once = !launch->shuffle || !shuffle_delays(core, &last) || last.kind == RECORD_ATOMIC ||
+                   gm_flags || origin || footprint_depends_on_data(&work->task);
     if (launch->shuffle && at_once)
         shuffle_settle(core, order->pipe);
     if (gm_flags & IS_SIGNAL)

@@ -95,3 +95,34 @@ const char *tensor_difference(Pool *pool, const Options *options, const char *na
                   wrong, count, name, rtol, atol, name, index_name(pool, &actual.shape, first),
                   element_text(pool, &actual, first), element_text(pool, &expected, first));
 }
+
+uint64_t tensor_changes(Text *out, const char *name, Tensor usual, const uint8_t *changed)
+{
+    Tensor other = usual;
+    other.bytes.at = changed;
+    uint64_t size = usual.bytes.len / dtype_size(usual.type), count = 0, first = 0, last = 0,
+             worst = 0;
+    double most = -1;
+    for (uint64_t i = 0; i < size; i++) {
+        if (element_bits(&usual, i) == element_bits(&other, i))
+            continue;
+        first = count++ ? first : i;
+        last = i;
+        double by = fabs(element(&usual, i) - element(&other, i));
+        if ((isnan(by) ? INFINITY : by) > most) {
+            most = isnan(by) ? INFINITY : by;
+            worst = i;
+        }
+    }
+    Pool *pool = pool_new(out->pool);
+    text_printf(out, "%" PRIu64 " of the %" PRIu64 " elements of %s change%s", count, size, name,
+                count == 1 ? "s" : "");
+    if (count > 1 && last - first + 1 < size)
+        text_printf(out, ", from [%s] to [%s],", index_name(pool, &usual.shape, first),
+                    index_name(pool, &usual.shape, last));
+    text_printf(out, " by %s%.3g: %s[%s] is %s, not %s", count > 1 ? "up to " : "", most, name,
+                index_name(pool, &usual.shape, worst), element_text(pool, &other, worst),
+                element_text(pool, &usual, worst));
+    pool_free(pool);
+    return count;
+}

@@ -9,4 +9,8 @@
 const char *tensor_difference(Pool *pool, const Options *options, const char *name, Tensor actual,
                               Tensor expected);
 
+/* Returns how many elements differ at all from those in `changed`, and adds which and by how much.
+ * At least one must. */
+uint64_t tensor_changes(Text *out, const char *name, Tensor usual, const uint8_t *changed);
+
 #endif

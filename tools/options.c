@@ -155,16 +155,22 @@ static void set_shard(const Setting *s)
 #define AT(field) offsetof(Options, field)
 
 enum {
-    COMPILING = FOR_RUN | FOR_BUILD | FOR_DIS,
+    COMPILING = FOR_RUN | FOR_BUILD | FOR_DIS | FOR_FIX,
     LAUNCHING = FOR_RUN | FOR_TEST | FOR_SESSION,
+    JUDGING = LAUNCHING | FOR_FIX,
+    REPORTING = FOR_RUN | FOR_TEST | FOR_FIX,
     TRACING = FOR_RUN | FOR_SESSION | FOR_VIEW,
 };
 
 // clang-format off
 static const Option table[] = {
-    {"-o", "FILE", FOR_BUILD | FOR_DIS, set_string, AT(output), "where to write"},
+    {"-o", "FILE", FOR_BUILD | FOR_DIS | FOR_FIX, set_string, AT(output), "where to write"},
+    {"--in-place", NULL, FOR_FIX, set_true, AT(in_place), "change the files themselves"},
+    {"--prune", NULL, FOR_FIX, set_true, AT(prune), "also remove sync that is not needed, and narrow PIPE_ALL barriers"},
+    {"--suite", "FILE", FOR_FIX, set_string, AT(suite), "prove the result over this suite's cases of the file"},
     {"--chip", "NAME", LAUNCHING | COMPILING, set_chip, 0, "a2 (the default), a3, 950, a model such as 910B4,\nor a chip of your own in FILE.json"},
-    {"--kernel", "NAME", COMPILING, set_string, AT(kernel), "which kernel, if the source has several"},
+    {"--kernel", "NAME", COMPILING, set_string, AT(kernel), "which kernel or operator, if the source has several"},
+    {"--case", "NAME", COMPILING, set_string, AT(case_name), "which case, if an operator's case file has several"},
     {"-D", "NAME[=VALUE]", COMPILING, add_string, AT(defines), "define a macro, override a .set, or give a Python kernel an argument"},
     {"-I", "DIR", COMPILING, add_string, AT(include_dirs), "search DIR for headers"},
     {"-l", "LIBRARY", COMPILING, add_string, AT(libraries), "link the host program with LIBRARY"},
@@ -183,18 +189,20 @@ static const Option table[] = {
     {"--auto-schedule", NULL, LAUNCHING | COMPILING, set_true, AT(auto_schedule), "discard a tile kernel's sync, and schedule it"},
     {"--dump-passes", "DIR", COMPILING | FOR_SESSION, set_string, AT(dump_passes), "write the tile IR after each pass"},
     {"--shuffle", "SEED", LAUNCHING, set_shuffle, 0, "apply effects in a random order that the sync allows"},
+    {"--witness", NULL, LAUNCHING, set_true, AT(witness), "rerun each race in the other order, and show what that changes"},
+    {"--redundant-sync", NULL, FOR_RUN, set_true, AT(redundant_sync), "if the run is clean, look for sync that it does not need"},
     {"--jitter", "SEED", LAUNCHING, set_positive, AT(launch.jitter_seed), "randomise latencies; only the cycles change"},
     {"--no-timing", NULL, LAUNCHING, set_true, AT(launch.no_timing), "skip the timing model"},
     {"--no-values", NULL, LAUNCHING, set_true, AT(launch.no_values), "compute only what an address or a branch depends on"},
     {"--max-cycles", "N", LAUNCHING, set_positive, AT(max_cycles), "a launch that takes more cycles is an error"},
-    {"--max-instructions", "N", LAUNCHING, set_positive, AT(launch.max_instructions), "give up on a core after this many"},
+    {"--max-instructions", "N", JUDGING, set_positive, AT(launch.max_instructions), "give up on a core after this many"},
     {"--threads", "N", FOR_RUN, set_positive, AT(threads), "use at most N host threads; a launch now uses one"},
     {"--device", "sim|npu", FOR_RUN | FOR_SESSION, set_device, 0, "with npu, each launch is simulated and then made on a real card"},
     {"--compare", NULL, FOR_RUN | FOR_SESSION, set_true, AT(compare), "compare the card's values and time with the simulated ones"},
     {"--force", NULL, FOR_RUN | FOR_SESSION, set_true, AT(force), "launch on the card even what would hang it"},
     {"--save", "DIR", FOR_RUN | FOR_SESSION, set_string, AT(save), "keep each launch as a self-contained .bin"},
-    {"--json", "FILE", FOR_RUN | FOR_TEST, set_string, AT(json), "write a JSON report; - is standard output"},
-    {"--sarif", "FILE", FOR_RUN | FOR_TEST, set_string, AT(sarif), "write a SARIF report, for code scanning"},
+    {"--json", "FILE", REPORTING, set_string, AT(json), "write a JSON report; - is standard output"},
+    {"--sarif", "FILE", REPORTING, set_string, AT(sarif), "write a SARIF report, for code scanning"},
     {"--junit", "FILE", FOR_RUN | FOR_TEST, set_string, AT(junit), "write a JUnit report"},
     {"--trace", "FILE", FOR_RUN, set_string, AT(trace), "write the timeline as Chrome trace JSON (.json, .json.gz),\n"
         "or as a picture (.svg)"},
@@ -205,9 +213,9 @@ static const Option table[] = {
     {"--screenshot", "FILE", FOR_VIEW, set_string, AT(screenshot), "write a PNG and open no window"},
     {"--size", "WxH", FOR_VIEW, set_string, AT(size), "of the window or the screenshot, in pixels"},
     {"--keys", "KEYS", FOR_VIEW, set_string, AT(keys), "press these first: 'n' shows a finding, 'c' the critical path"},
-    {"--werror", NULL, LAUNCHING, set_true, AT(policy.werror), "treat warnings as errors"},
-    {"--severity", "RULE=LEVEL", LAUNCHING, set_severity, 0, "error, warning, note or off"},
-    {"--suppress", "FILE", LAUNCHING, set_suppress, 0, "read suppressions: RULE FILE[:LINE] REASON on each line"},
+    {"--werror", NULL, JUDGING, set_true, AT(policy.werror), "treat warnings as errors"},
+    {"--severity", "RULE=LEVEL", JUDGING, set_severity, 0, "error, warning, note or off"},
+    {"--suppress", "FILE", JUDGING, set_suppress, 0, "read suppressions: RULE FILE[:LINE] REASON on each line"},
     {"--quiet", NULL, LAUNCHING, set_true, AT(quiet), "print findings and the verdict only"},
     {"--jobs", "N", FOR_TEST, set_positive, AT(jobs), "cases to run at once; one for each processor by default"},
     {"--shard", "I/N", FOR_TEST, set_shard, 0, "run only every Nth case, starting with case I"},
@@ -247,9 +255,18 @@ static void forward(const Setting *s)
 
 static void reject_conflicts(const Options *o)
 {
-    const char *needs_values = o->outs.len ? "--out" : o->expects.len ? "--expect" : NULL;
+    const char *needs_values = o->outs.len      ? "--out"
+                               : o->expects.len ? "--expect"
+                               : o->witness     ? "--witness"
+                                                : NULL;
+    if (o->witness && o->launch.shuffle)
+        fail(ASC_BAD_INPUT, "--witness chooses the order itself, and cannot go with --shuffle");
     if (o->launch.no_values && needs_values)
         fail(ASC_BAD_INPUT, "%s needs the values that --no-values skips", needs_values);
+    if (o->redundant_sync && o->save)
+        fail(ASC_BAD_INPUT, "--redundant-sync cannot go with --save");
+    if (o->in_place && o->output)
+        fail(ASC_BAD_INPUT, "--in-place cannot go with -o");
     const struct {
         const char *name;
         bool given;
@@ -291,6 +308,8 @@ Options *options_parse(Pool *pool, const Strings *words, unsigned taker, const c
         s.option->set(&s);
         if (s.option->takers & FOR_SESSION)
             forward(&s);
+        if (s.option->takers & FOR_RUN && s.option->takers != REPORTING)
+            strings_add(pool, &options->for_run, s.option->name, s.value);
     }
     reject_conflicts(options);
     return options;

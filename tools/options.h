@@ -16,13 +16,14 @@ enum {
     FOR_MANUAL = 16,
     FOR_SESSION = 32,
     FOR_VIEW = 64,
-    FOR_DOCTOR = 128
+    FOR_DOCTOR = 128,
+    FOR_FIX = 256,
 };
 
 typedef struct {
     Strings words; /* all that were given */
     Strings files, program_args;
-    const char *output, *chip, *kernel, *save, *journal, *record;
+    const char *output, *chip, *kernel, *case_name, *save, *journal, *record;
     const char *python, *module, *dump_passes;
     const char *json, *sarif, *junit;
     const char *trace, *trace_cores, *trace_time, *csv;
@@ -30,11 +31,14 @@ typedef struct {
     Strings defines, include_dirs, libraries, args, outs, expects;
     uint64_t blocks, seed, threads, jobs, max_cycles;
     bool has_seed, quiet, help, timeline, auto_schedule;
+    bool witness, redundant_sync, prune, in_place;
+    const char *suite;
     bool on_card, compare, force;
     double rtol, atol, timeout; /* negative if not given */
     uint64_t shard, shards;
     AscOptions launch;
     Policy policy;
+    Strings for_run;   /* those that `ascsim run` takes too, but for reports; values stand apart */
     Strings forwarded; /* the session's options, for another process */
 } Options;
 

@@ -8,23 +8,40 @@
 static void copy_region(Gm *gm, const Region *region)
 {
     if (region->unbounded) {
-        gm_unbounded(gm, region->id, region->type, region->seed);
+        Region *copy = gm_unbounded(gm, region->id, region->type, 0);
+        copy->seed = region->seed;
+        copy->filled = region->filled;
+        memcpy(copy->bytes, region->bytes, round_up(region->filled, sizeof(uint64_t)));
         return;
     }
     Region *copy = gm_allocate(gm, region->id, region->size);
-    memcpy(copy->bytes, region->bytes, region->size);
-    defined_set(&copy->defined, (Span[]){span_of(MEM_GM, ACCESS_WRITE, 0, region->size)});
+    memcpy(copy->bytes, region->bytes, region->capacity);
+    copy->type = region->type;
+    copy->shape = region->shape;
+    copy->lacks_values = region->lacks_values;
+    copy->capacity = region->capacity; /* less, if it is the host's own memory */
+    defined_init(&copy->defined, copy->pool, region->defined.size);
+    defined_copy(&copy->defined, &region->defined);
+}
+
+AscDevice *device_copy(Pool *pool, const AscDevice *device)
+{
+    AscDevice *twin = device_new(pool, device->chip);
+    vec_each (region, &device->gm.regions)
+        if (*region)
+            copy_region(&twin->gm, *region);
+    for (CoreKind kind = 0; kind < CORE_KINDS; kind++)
+        memcpy(twin->leftovers[kind], device->leftovers[kind],
+               chip_cores(device->chip, kind) * sizeof(Modes));
+    return twin;
 }
 
 const AscResult *rehearse(Pool *pool, const AscDevice *device, const Kernel *kernel,
                           uint32_t blocks, const void *const *args, const AscOptions *options)
 {
     Pool *scope = pool_new(pool);
-    AscDevice *twin = device_new(scope, device->chip);
-    vec_each (region, &device->gm.regions)
-        if (*region)
-            copy_region(&twin->gm, *region);
-    const AscResult *result = device_launch(pool, twin, kernel, blocks, args, options);
+    const AscResult *result =
+        device_launch(pool, device_copy(scope, device), kernel, blocks, args, options);
     pool_free(scope);
     return result;
 }

@@ -5,6 +5,8 @@
 #include "isa/kernel.h"
 #include "sim/ascsim.h"
 
+AscDevice *device_copy(Pool *pool, const AscDevice *device);
+
 /* The device is left as it is. The result lives in `pool`. */
 const AscResult *rehearse(Pool *pool, const AscDevice *device, const Kernel *kernel,
                           uint32_t blocks, const void *const *args, const AscOptions *options);

@@ -6,6 +6,7 @@
 #include "tools/card.h"
 #include "tools/rehearsal.h"
 #include "tools/save.h"
+#include "tools/witness.h"
 #include "traces/json.h"
 #include "traces/print.h"
 #include "traces/recording.h"
@@ -259,14 +260,16 @@ static const AscResult *launch(Session *session, Pool *pool, const Kernel *kerne
                                const void *const *args)
 {
     AscOptions options = session->options->launch;
+    __typeof__(device_launch) *run =
+        session->options->witness ? launch_with_witnesses : device_launch;
     if (!session->options->record)
-        return device_launch(pool, session->device, kernel, blocks, args, &options);
+        return run(pool, session->device, kernel, blocks, args, &options);
     Pool *scope = pool_new(pool);
     Recorder *recorder = recorder_new(scope, session->options->record, &session->excerpt,
                                       session_chip(session)->mhz);
     options.observer = recorder_observe;
     options.observer_context = recorder;
-    const AscResult *result = device_launch(pool, session->device, kernel, blocks, args, &options);
+    const AscResult *result = run(pool, session->device, kernel, blocks, args, &options);
     vec_push(session->pool, &session->recordings,
              pool_string(session->pool, recorder_finish(recorder)));
     pool_free(scope);

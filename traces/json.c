@@ -147,6 +147,10 @@ static json_t *finding_to_json(Pool *pool, const AscFinding *f)
     put_text(pool, object, "buffer", f->buffer);
     json_object_set_new(object, "advice", json_text(pool, f->advice));
     put_text(pool, object, "detail", f->detail);
+    if (f->witness)
+        json_object_set_new(object, "witness",
+                            json_pack("{so sI}", "text", json_text(pool, f->witness), "changed",
+                                      (json_int_t)f->witness_changes));
     json_object_set_new(object, "sites", sites_to_json(pool, f->sites, f->site_count));
     json_object_set_new(object, "primary", json_integer((json_int_t)f->primary));
     if (f->between_count > 0)
@@ -168,6 +172,9 @@ static AscFinding finding_from_json(Pool *pool, const json_t *object)
         .count = member_count(object, "count"),
         .cores = (uint32_t)member_count(object, "cores"),
     };
+    const json_t *witness = json_object_get(object, "witness");
+    f.witness = witness ? json_member_text(pool, witness, "text") : NULL;
+    f.witness_changes = member_count(witness, "changed");
     f.sites = sites_from_json(pool, json_object_get(object, "sites"), &f.site_count);
     f.between = sites_from_json(pool, json_object_get(object, "between"), &f.between_count);
     f.primary =

@@ -130,6 +130,11 @@ void print_finding(Text *out, const AscFinding *f, bool colour)
         text_put_clean(out, *detail);
         text_puts(out, "\n");
     }
+    if (f->witness) {
+        paint(out, colour, f->witness_changes ? RED : DIM, "  witness: ");
+        text_put_clean(out, f->witness);
+        text_puts(out, "\n");
+    }
     if (*f->advice) {
         paint(out, colour, GREEN, "  fix: ");
         text_put_clean(out, f->advice);

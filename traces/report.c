@@ -46,6 +46,10 @@ void report_add_finding(Report *report, const AscFinding *finding, size_t launch
         Entry *known = &report->entries.at[*number - 1];
         known->finding.count += finding->count;
         known->finding.cores = MAX(known->finding.cores, finding->cores);
+        if (finding->witness_changes > 0 && known->finding.witness_changes == 0) {
+            known->finding.witness = pool_string(report->pool, finding->witness);
+            known->finding.witness_changes = finding->witness_changes;
+        }
         vec_push(report->pool, &known->again, launch);
         return;
     }

@@ -1,5 +1,7 @@
 /* feed.c - turns what the cores tell into events, and keeps those until the model takes them. */
 #include "pipes/cost.h"
+#include "sim/holds.h"
+#include "sim/logbook.h"
 #include "sim/timing/model.h"
 #include "sim/unit_flags.h"
 #include "sim/vf/vf.h"
@@ -15,7 +17,8 @@ Timing *timing_new(Launch *launch)
     if (launch->options.no_timing)
         return timing;
     timing->ledgers = NEW_ARRAY(pool, Ledger, instruction_count(launch));
-    timing->writes = launch->polls ? NEW_ARRAY(pool, RecentWrite, RECENT_WRITES) : NULL;
+    timing->writes =
+        launch->polls || launch->holds ? NEW_ARRAY(pool, RecentWrite, RECENT_WRITES) : NULL;
     traffic_init(timing);
     schedule_init(timing);
     return timing;
@@ -239,6 +242,8 @@ void timing_order(Core *core, const Order *order, const Work *work, const Footpr
     Timing *timing = core->launch->timing;
     if (!core->timer)
         return;
+    if (work && core->launch->holds)
+        holds_time(core, deed_of_order(core, order));
     Event *event = draft(core, kinds[order->kind], order->pipe);
     event->automatic = false;
     event->pc = order->pc;
@@ -274,13 +279,31 @@ void timing_implied_sync(Core *core, Pipe from, Pipe to)
         imply(core, EVENT_WAIT, to, from);
 }
 
-void timing_observed(Core *core, const Record *write)
+static void await(Core *core, EventKind kind, Pipe pipe, WriteId id)
 {
     if (!core->timer)
         return;
-    Event *event = draft(core, EVENT_POLL, PIPE_S);
-    detail_of(core->launch->timing, event)->awaited = (WriteId){
-        write->core, write->flushed ? write->flushed : write->seq, lane_pipe(write->lane)};
+    detail_of(core->launch->timing, draft(core, kind, pipe))->awaited = id;
+    commit(core);
+}
+
+void timing_observed(Core *core, const Record *write)
+{
+    await(core, EVENT_POLL, PIPE_S,
+          (WriteId){write->core, write->flushed ? write->flushed : write->seq,
+                    lane_pipe(write->lane)});
+}
+
+void timing_await(Core *core, Pipe pipe, const Deed *access)
+{
+    await(core, EVENT_HOLD, pipe, (WriteId){access->core, access->seq, access->pipe});
+}
+
+void timing_mark_access(Core *core)
+{
+    if (!core->timer)
+        return;
+    draft(core, EVENT_STORE, PIPE_S)->seq++;
     commit(core);
 }
 

@@ -31,6 +31,7 @@ typedef enum {
     EVENT_CROSS_WAIT,
     EVENT_STORE, /* a scalar store reaches GM, where a poll may see it */
     EVENT_POLL,
+    EVENT_HOLD, /* as a poll, on any pipe and for any access */
     EVENT_END,
 } EventKind;
 
@@ -235,7 +236,7 @@ struct Timing {
     bool impatient;             /* does not wait for cores that have yet to tell more */
 
     Traffic traffic;
-    RecentWrite *writes; /* if the kernel polls */
+    RecentWrite *writes; /* if the kernel polls; under holds, of all work */
     Path path;
     Moment end;
     Ledger *ledgers; /* by instruction_index() */

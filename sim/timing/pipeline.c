@@ -63,6 +63,8 @@ static void finish_work(Processor *p, const Event *event, Moment start, double r
     if (event->flips)
         units_flip(p->unit_flags, event, start.at,
                    event->pipe == PIPE_M ? track->done : track->ready);
+    if (p->timing->launch->holds)
+        signal_written(p, event, track->done);
     discard(p, event);
 }
 

@@ -58,8 +58,9 @@ void signal_wake_polls(Timing *timing)
     if (!timing->writes)
         return;
     timing_each_processor (p, timing)
-        if (p->queued >> PIPE_S & 1 &&
-            fifo_front(&p->tracks[PIPE_S].queue)->event.kind == EVENT_POLL)
+        if (timing->launch->holds ||
+            (p->queued >> PIPE_S & 1 &&
+             fifo_front(&p->tracks[PIPE_S].queue)->event.kind == EVENT_POLL))
             schedule_wake(p);
 }
 
@@ -97,7 +98,7 @@ static bool take_write(const Timing *timing, WriteId id, Moment *arrival)
 
 bool signal_take(Processor *p, const Event *event, Moment *arrival)
 {
-    if (event->kind == EVENT_POLL)
+    if (event->kind == EVENT_POLL || event->kind == EVENT_HOLD)
         return take_write(p->timing, event->detail->awaited, arrival);
     Moments *arrived = &p->cross[event->id].arrived;
     if (fifo_count(arrived) == 0)

@@ -61,6 +61,7 @@ static void describe(AscSlice *slice, const Event *event, char *text, size_t siz
         [EVENT_CROSS_SET] = {ASC_SLICE_SET, NULL},
         [EVENT_CROSS_WAIT] = {ASC_SLICE_WAIT, NULL},
         [EVENT_POLL] = {ASC_SLICE_WAIT, "poll"},
+        [EVENT_HOLD] = {ASC_SLICE_WAIT, "held back"},
         [EVENT_END] = {ASC_SLICE_BARRIER, NULL},
     };
     const char *pipe = pipe_name(event->pipe);

@@ -35,12 +35,15 @@ static ExitStatus command_isa(Pool *pool, const Options *options)
 
 const Subcommand subcommands[] = {
     {"run", "FILE [options] [-- ARGS]",
-     "check and compute a .bin, .s, .asc, .cpp, .cce, .py or .tile", FOR_RUN, command_run},
+     "check and compute a .bin, .s, .asc, .cpp, .cce, .py, .tile or operator project", FOR_RUN,
+     command_run},
     {"build", "FILE -o kernel.bin", "compile, storing --blocks and --arg as the default launch",
      FOR_BUILD, command_build},
     {"dis", "kernel.bin", "print assembly that builds back to the same file", FOR_DIS, command_dis},
     {"emit", "kernel.bin -o OUT.cce", "print CCE C, for the vendor's compiler", FOR_DIS,
      command_emit},
+    {"fix", "FILE [-o OUT] [--prune]", "repair the sync within a core; without -o, print a diff",
+     FOR_FIX, command_fix},
     {"test", "SUITE", "run many kernels and shapes, for CI", FOR_TEST, command_test},
     {"view", "TRACE...", "explore timelines in a window, one above the other", FOR_VIEW,
      command_view},

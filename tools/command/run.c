@@ -6,6 +6,7 @@
 #include "tools/command/outputs.h"
 #include "tools/command/python.h"
 #include "tools/command/timelines.h"
+#include "tools/fix/advice.h"
 #include "traces/print.h"
 
 typedef struct {
@@ -75,11 +76,13 @@ ExitStatus command_run(Pool *pool, const Options *options)
     Guest *guest = guest_new(pool, options, timelines_prepare(pool, options));
     Run run = {pool, pool_copy(pool, options, sizeof *options), guest, guest->report,
                &guest->recordings};
+    advice_prepare(pool, run.options);
     AscError error;
     if (guard(&error, run_input, &run) == ASC_BAD_INPUT)
         fail_with(&error);
     if (error.status != ASC_OK)
         report_add_reason(run.report, error.message);
+    advice_give(run.options, run.report);
 
     timelines_write(options, run.report, run.recordings);
     Text verdict = {.pool = pool};

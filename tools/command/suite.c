@@ -330,3 +330,13 @@ const char *case_mismatch(const Case *c, ExitStatus status, const Report *report
         return format(report->pool, "expected a verdict, got %.*s", got_length, got);
     return format(report->pool, "expected %.*s, got %.*s", wanted_length, wanted, got_length, got);
 }
+
+void add_case_options(Pool *pool, Strings *words, const Options *options)
+{
+    const char *python = options->python; /* a case runs in the suite's directory */
+    if (python)
+        strings_add(pool, words, "--python",
+                    strchr(python, '/') ? path_join(pool, path_resolved(pool, "."), python)
+                                        : python);
+    strings_append(pool, words, &options->forwarded);
+}

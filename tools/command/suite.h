@@ -3,6 +3,7 @@
 #ifndef ASCSIM_TOOLS_SUITE_H
 #define ASCSIM_TOOLS_SUITE_H
 
+#include "tools/options.h"
 #include "traces/report.h"
 
 /* A finding that a case must have. A field that is "" or 0 matches anything. */
@@ -23,6 +24,9 @@ typedef struct {
 typedef Vec(Case) Cases;
 
 Cases suite_read(Pool *pool, const char *path);
+
+/* Adds the options of the command line that hold for every case. */
+void add_case_options(Pool *pool, Strings *words, const Options *options);
 
 /* NULL if the run is as the case expects; otherwise how it is not. */
 const char *case_mismatch(const Case *c, ExitStatus status, const Report *report);

@@ -8,7 +8,6 @@
 #include "tools/session.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <signal.h>
 #include <string.h>
 #include <time.h>
@@ -55,13 +54,7 @@ static void start(Runner *r, Job *job)
     strings_add(pool, &command.argv, r->self, "run", "--json", job->json_path, "--quiet");
     if (r->options->has_seed)
         strings_add(pool, &command.argv, "--seed", format(pool, "%" PRIu64, r->options->seed));
-    const char *python = r->options->python; /* a case runs in the suite's directory */
-    char here[PATH_MAX];
-    if (python)
-        strings_add(pool, &command.argv, "--python",
-                    strchr(python, '/') && getcwd(here, sizeof here) ? path_join(pool, here, python)
-                                                                     : python);
-    strings_append(pool, &command.argv, &r->options->forwarded);
+    add_case_options(pool, &command.argv, r->options);
     strings_append(pool, &command.argv, &job->c->words);
     strings_add(pool, &command.environment, format(pool, "TMPDIR=%s", r->scratch));
     job->started = wall_seconds();

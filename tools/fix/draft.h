@@ -1,0 +1,27 @@
+/* draft.h - one version of the user's program: its source files, or its kernel.bin.
+ * Edits make a new draft, and touch nothing on disk. */
+#ifndef ASCSIM_TOOLS_FIX_DRAFT_H
+#define ASCSIM_TOOLS_FIX_DRAFT_H
+
+#include "base/map.h"
+#include "tools/fix/edit.h"
+
+typedef struct {
+    Pool *pool;
+    const char *path;                /* of the first input, resolved */
+    const Kernel *kernel;            /* if that is a kernel.bin */
+    Vec(const Document *) documents; /* those that have been asked for */
+    Map instructions;
+} Draft;
+
+Draft *draft_new(Pool *pool, const char *path);
+Draft *draft_edited(const Draft *draft, const Edits *edits);
+
+/* As on disk unless it has been edited. NULL if it is no file in the language of the input. */
+const Document *draft_document(Draft *draft, const char *path);
+
+/* In a kernel.bin: an instruction, or the vector function that it begins. Its parent is the code.
+ */
+const Statement *draft_instruction(Draft *draft, CoreKind core, uint32_t pc);
+
+#endif

@@ -1,0 +1,151 @@
+#include "tools/fix/sync.h"
+
+#include "base/util.h"
+#include "isa/builder.h"
+#include "isa/spelling.h"
+
+#include <string.h>
+
+Insn sync_insn(Pool *pool, Sync sync)
+{
+    enum { WHOLE_CACHE = 1, OUTWARDS = 2 };
+    const struct {
+        Opcode op;
+        uint64_t operands[3];
+    } rows[SYNC_KINDS] = {
+        [SYNC_SET] = {OP_set_flag, {sync.from, sync.to, sync.id}},
+        [SYNC_WAIT] = {OP_wait_flag, {sync.from, sync.to, sync.id}},
+        [SYNC_BARRIER] = {OP_pipe_barrier, {sync.to}},
+        [SYNC_DRAIN] = {OP_pipe_barrier, {PIPE_ALL}},
+        [SYNC_FLUSH] = {OP_dcci, {0, WHOLE_CACHE, OUTWARDS}},
+        [SYNC_MEM_BAR] = {OP_vf_mem_bar, {sync.id}},
+    };
+    Insn insn = {rows[sync.kind].op, .args = NEW_ARRAY(pool, Operand, COUNT_OF(rows->operands))};
+    for (size_t i = 0; i < COUNT_OF(rows->operands); i++)
+        insn.args[i] = constant(rows[sync.kind].operands[i]);
+    return insn;
+}
+
+/* As pipes_spelled reads them, with @ for the namespace or the module. For a memory barrier, the
+ * three kinds. TBE's compiler places all sync itself. */
+typedef struct {
+    const char *of[SYNC_MEM_BAR], *mem_bars[3];
+} Dialect;
+
+// clang-format off
+static const Dialect assembly = {
+    {NULL, "set_flag $P, $Q, $m", "wait_flag $P, $Q, $m", "pipe_barrier $Q", "pipe_barrier ALL", "dcci 0, all"},
+    {"vf_mem_bar vst_vld", "vf_mem_bar vld_vst", "vf_mem_bar vst_vst"}};
+
+#define MEM_BAR(a, b) "@Reg::LocalMemBar<@Reg::MemType::VEC_" a ", @Reg::MemType::VEC_" b ">();"
+static const Dialect ascendc = {
+    {NULL, "@SetFlag<@HardEvent::$P_$Q>(EVENT_ID$m);", "@WaitFlag<@HardEvent::$P_$Q>(EVENT_ID$m);",
+     "@PipeBarrier<PIPE_$Q>();", "@PipeBarrier<PIPE_ALL>();",
+     "@DataCacheCleanAndInvalid<uint8_t, @CacheLine::ENTIRE_DATA_CACHE, @DcciDst::CACHELINE_OUT>(@GlobalTensor<uint8_t>());"},
+    {MEM_BAR("STORE", "LOAD"), MEM_BAR("LOAD", "STORE"), MEM_BAR("STORE", "STORE")}};
+
+static const Dialect cce = {
+    {NULL, "set_flag(PIPE_$P, PIPE_$Q, EVENT_ID$m);", "wait_flag(PIPE_$P, PIPE_$Q, EVENT_ID$m);",
+     "pipe_barrier(PIPE_$Q);", "pipe_barrier(PIPE_ALL);", "dcci((__gm__ void *)0, ENTIRE_DATA_CACHE, CACHELINE_OUT);"},
+    {"mem_bar(VST_VLD);", "mem_bar(VLD_VST);", "mem_bar(VST_VST);"}};
+
+static const Dialect tilelang = {
+    {NULL, "@set_flag(\"$p\", \"$q\", $m)", "@wait_flag(\"$p\", \"$q\", $m)", "@pipe_barrier(\"$q\")", "@barrier_all()"},
+    {0}};
+
+static const Dialect tilelang_950 = {
+    {NULL, "@ascend_set_flag(\"$P_$Q\", $m)", "@ascend_wait_flag(\"$P_$Q\", $m)",
+     "@ascend_pipe_barrier(\"PIPE_$Q\")", "@ascend_pipe_barrier(\"PIPE_ALL\")"},
+    {"@simd.mem_bar(\"VST_VLD\")", "@simd.mem_bar(\"VLD_VST\")", "@simd.mem_bar(\"VST_VST\")"}};
+
+#define PIPES "(set_pipe=@PipeType.$P, wait_pipe=@PipeType.$Q, event_id=$m)"
+static const Dialect pypto = {
+    {NULL, "@system.sync_src" PIPES, "@system.sync_dst" PIPES, "@system.bar_$q()", "@system.bar_all()"},
+    {"vf.mem_bar(mode=@MemBarMode.VST_VLD)", "vf.mem_bar(mode=@MemBarMode.VLD_VST)", "vf.mem_bar(mode=@MemBarMode.VST_VST)"}};
+// clang-format on
+
+static const char *text_of(const Document *document)
+{
+    return (const char *)document->text.at;
+}
+
+static const Dialect *dialect_of(Language language, const Document *document)
+{
+    if (document->syntax == SYNTAX_ASSEMBLY)
+        return &assembly;
+    const char *text = text_of(document);
+    if (document->syntax == SYNTAX_C)
+        return strstr(text, "AscendC") || strstr(text, "LocalTensor") ? &ascendc : &cce;
+    return language == LANGUAGE_TILELANG       ? &tilelang
+           : language == LANGUAGE_TILELANG_950 ? &tilelang_950
+           : language == LANGUAGE_PYPTO        ? &pypto
+                                               : NULL;
+}
+
+static const char *prefix_of(Pool *pool, Language language, const Document *document)
+{
+    static const char import[] = "language as ";
+    const char *text = text_of(document), *alias = strstr(text, import);
+    if (document->syntax == SYNTAX_C)
+        return strstr(text, "using namespace AscendC;") ? "" : "AscendC::";
+    if (!alias)
+        return language == LANGUAGE_PYPTO ? "pl." : "T.";
+    alias += strlen(import);
+    return format(pool, "%.*s.", (int)strcspn(alias, " \t\r\n,;#)"), alias);
+}
+
+const char *sync_spelling(Pool *pool, Sync sync, Language language, const Document *document)
+{
+    const Dialect *dialect = dialect_of(language, document);
+    const char *pattern = !dialect                    ? NULL
+                          : sync.kind == SYNC_MEM_BAR ? dialect->mem_bars[sync.id]
+                                                      : dialect->of[sync.kind];
+    if (!pattern)
+        return NULL;
+    Text text = {.pool = pool};
+    const char *prefix = prefix_of(pool, language, document);
+    for (const char *c = pipes_spelled(pool, pattern, sync.from, sync.to, sync.id); *c; c++)
+        text_append(&text, *c == '@' ? prefix : c, *c == '@' ? strlen(prefix) : 1);
+    return text_string(&text);
+}
+
+/* Only in the name that is called, which ends at a bracket or, in assembly, at a blank. */
+static const char *find_in_name(const Statement *statement, const char *part)
+{
+    const char *at = text_of(statement->document) + statement->start;
+    size_t length = MIN(strcspn(at, "(< \t"), statement->end - statement->start);
+    return statement->kind == STATEMENT_SIMPLE ? memmem(at, length, part, strlen(part)) : NULL;
+}
+
+static const char *const halves[][2] = {{"SetFlag", "WaitFlag"},
+                                        {"set_flag", "wait_flag"},
+                                        {"sync_src", "sync_dst"},
+                                        {"asc_sync_notify", "asc_sync_wait"}};
+
+bool is_written_as_sync(const Statement *statement)
+{
+    static const char *const others[] = {"flag_pair", "PipeBarrier", "pipe_barrier", "barrier_all",
+                                         ".bar_",     "asc_sync",    "get_buf",      "rls_buf",
+                                         "Mutex::",   "mutex_"};
+    bool found = !statement->document;
+    for (size_t i = 0; i < COUNT_OF(halves) && !found; i++)
+        found = find_in_name(statement, halves[i][0]) || find_in_name(statement, halves[i][1]);
+    for (size_t i = 0; i < COUNT_OF(others) && !found; i++)
+        found = find_in_name(statement, others[i]);
+    return found;
+}
+
+const char *sync_counterpart(Pool *pool, const Statement *statement)
+{
+    const char *start = text_of(statement->document) + statement->start;
+    const char *end = text_of(statement->document) + statement->end;
+    if (statement->document->syntax == SYNTAX_ASSEMBLY)
+        end = start + strlen(trimmed(pool, start, strcspn(start, ";#\r\n")));
+    for (size_t i = 0; i < 2 * COUNT_OF(halves); i++) {
+        const char *name = halves[i / 2][i % 2], *at = find_in_name(statement, name);
+        if (at)
+            return format(pool, "%.*s%s%.*s", (int)(at - start), start, halves[i / 2][1 - i % 2],
+                          (int)(end - at - (ptrdiff_t)strlen(name)), at + strlen(name));
+    }
+    return NULL;
+}

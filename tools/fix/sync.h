@@ -1,0 +1,37 @@
+/* sync.h - the instructions that a repair adds, in a kernel and in each language's own spelling. */
+#ifndef ASCSIM_TOOLS_FIX_SYNC_H
+#define ASCSIM_TOOLS_FIX_SYNC_H
+
+#include "isa/kernel.h"
+#include "tools/fix/outline.h"
+
+typedef enum {
+    SYNC_NONE,
+    SYNC_SET,
+    SYNC_WAIT,
+    SYNC_BARRIER, /* on `to` */
+    SYNC_DRAIN,
+    SYNC_FLUSH,   /* of the whole data cache */
+    SYNC_MEM_BAR, /* in a vector function; `id` is one of the first three VfBarrier */
+    SYNC_KINDS
+} SyncKind;
+
+typedef struct {
+    SyncKind kind;
+    Pipe from, to;
+    unsigned id;
+} Sync;
+
+Insn sync_insn(Pool *pool, Sync sync);
+
+/* One statement, in the manner of that document. NULL if the language has none for it. */
+const char *sync_spelling(Pool *pool, Sync sync, Language language, const Document *document);
+
+/* Whether the statement's own text is a flag, a barrier or a mutex, and not a call that has some.
+ */
+bool is_written_as_sync(const Statement *statement);
+
+/* The wait that goes with a set as it is written, or the set for a wait; NULL if it is neither. */
+const char *sync_counterpart(Pool *pool, const Statement *statement);
+
+#endif
