@@ -1,4 +1,4 @@
-/* functions.h - element-wise functions that take several instructions. They work through scratch
+/* functions.h - the formulas that tile kernels use on A2. They work through scratch
  * memory a piece at a time, in 32 bits, so the destination may be a source. */
 #ifndef ASCSIM_FRONTENDS_LIB_FUNCTIONS_H
 #define ASCSIM_FRONTENDS_LIB_FUNCTIONS_H
@@ -10,15 +10,15 @@ typedef enum {
     FUNCTION_SIN,
     FUNCTION_COS,
     FUNCTION_ROUND,
-    FUNCTION_POW,
-    FUNCTION_INTEGER_POW, /* s32 */
-    FUNCTION_XOR,         /* u16 */
+    FUNCTION_POW, /* and this s32 too */
+    FUNCTION_XOR, /* u16 */
 } Function;
 
 /* The least scratch memory, and how much lets so many elements go in one piece. */
-int64_t function_scratch(Function function, int64_t count);
+int64_t function_scratch(Pool *pool, Function function, DType type, int64_t count);
 
-/* `operands` has dst and the one or two sources. Only FUNCTION_ROUND has a rounding. */
+/* `operands` has dst and two sources, of which the second may go unused.
+ * Only FUNCTION_ROUND has a rounding. */
 void vec_function(Coder *c, Function function, DType type, Rounding rounding, Grid grid,
                   const Rows *operands, Scratch scratch);
 

@@ -119,14 +119,21 @@ void vec_repeat(Coder *c, VecOp op, Operand repeats, const Rows *operands)
     }
 }
 
+void vec_counted(Coder *c, VecOp op, const Rows *operands)
+{
+    Rows along[3] = {0};
+    move_operands(c, op, along, operands, number(0), number(0));
+    stride_along(op, along);
+    emit(c, op, number(1), along);
+}
+
 static void row_by_row(Coder *c, VecOp op, Grid grid, const Rows *operands)
 {
     vec_count_begin(c, grid.columns);
     CODE_FOR (c, row, number(0), grid.rows, number(1)) {
         Rows moved[3] = {0};
         move_operands(c, op, moved, operands, row.index, number(0));
-        stride_along(op, moved);
-        emit(c, op, number(1), moved);
+        vec_counted(c, op, moved);
     }
     vec_count_end(c);
 }

@@ -37,6 +37,9 @@ void vec_mask_all(Coder *c);
 void vec_count_begin(Coder *c, Operand count);
 void vec_count_end(Coder *c);
 
+/* In the counter mode: along one row. */
+void vec_counted(Coder *c, VecOp op, const Rows *operands);
+
 /* A repeat for each row, under the mask as it stands. Strides must fit the instruction. */
 void vec_repeat(Coder *c, VecOp op, Operand repeats, const Rows *operands);
 

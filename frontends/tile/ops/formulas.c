@@ -17,10 +17,9 @@ static bool may_be_in_place(const Stmt *call)
     return !dst || !src || dst == src;
 }
 
-static Function function_of(const Stmt *call)
+static DType lane_type(const Stmt *call)
 {
-    bool is_integer = call->op->variant == FUNCTION_POW && !dtype_is_float(type_of(call));
-    return is_integer ? FUNCTION_INTEGER_POW : (Function)call->op->variant;
+    return call->op->variant == FUNCTION_XOR ? DT_U16 : type_of(call);
 }
 
 static size_t sources_of(Function function)
@@ -34,7 +33,7 @@ enum { PIECE = 1024 };
 /* Never more than the vendor's routine is given, unless no piece would fit in that. */
 int64_t formula_scratch(const TileKernel *k, const Stmt *call)
 {
-    Function function = function_of(call);
+    Function function = (Function)call->op->variant;
     if ((function == FUNCTION_ROUND && type_of(call) == DT_F32) ||
         (function == FUNCTION_SILU && !may_be_in_place(call)))
         return 0;
@@ -43,8 +42,9 @@ int64_t formula_scratch(const TileKernel *k, const Stmt *call)
     int64_t bytes = count * dtype_size(type_of(call));
     int64_t usual = function == FUNCTION_XOR || function == FUNCTION_ROUND ? bytes : 2 * bytes;
     int64_t values = sources_of(function) == 2 ? value_scratch(call) : 0;
-    return MAX(function_scratch(function, 1) + values,
-               MIN(usual / BLOCK_BYTES * BLOCK_BYTES, function_scratch(function, PIECE)));
+    return MAX(function_scratch(k->pool, function, lane_type(call), 1) + values,
+               MIN(usual / BLOCK_BYTES * BLOCK_BYTES,
+                   function_scratch(k->pool, function, lane_type(call), PIECE)));
 }
 
 static void formula(const Slab *s, const void *context)
@@ -52,9 +52,9 @@ static void formula(const Slab *s, const void *context)
     (void)context;
     Lowering *l = s->l;
     const Stmt *call = s->call;
-    Function function = function_of(call);
+    Function function = (Function)call->op->variant;
     Scratch scratch = lower_scratch(l, call);
-    DType type = function == FUNCTION_XOR ? DT_U16 : type_of(call);
+    DType type = lane_type(call);
     Rounding rounding =
         (Rounding)(call_choice(l->k, call, "mode", "rint floor ceil away trunc", 0) + ROUND_RINT);
     Rows rows[3] = {s->rows[DST]};
