@@ -3,6 +3,8 @@
 #include "sim/logbook.h"
 #include "sim/wording.h"
 
+#include <string.h>
+
 struct Findings {
     Pool *result_pool;
     Vec(Finding *) all;
@@ -104,6 +106,19 @@ static AscSite site_at(const Launch *launch, Pool *pool, Place place, Pipe pipe)
                      slice};
 }
 
+/* Of the libraries, only those that the user supplies have their lines kept. */
+static void quote_library(Finding *finding, Place place)
+{
+    const Kernel *kernel = finding->launch->kernel;
+    const Loc *loc = kernel_loc(kernel, place_insn(finding->launch, place)->loc);
+    while (loc && loc->library && !*loc->text)
+        loc = kernel_loc(kernel, loc->caller);
+    if (loc && loc->library)
+        finding_detail(finding, "%s does that at %s:%u: %s\n",
+                       place_name(finding->launch, place, finding->places[0]), loc->file, loc->line,
+                       loc->text + strspn(loc->text, " \t"));
+}
+
 static void add_site(Finding *finding, Sites *sites, Place place, Pipe pipe, const char *access,
                      const char *remark)
 {
@@ -115,6 +130,8 @@ static void add_site(Finding *finding, Sites *sites, Place place, Pipe pipe, con
     const char *maker = place_maker(finding->launch, place);
     site.remark = format(finding->pool, *maker && *remark ? "%s (%s)" : "%s%s", remark, maker);
     vec_push(finding->pool, sites, site);
+    if (sites == &finding->sites)
+        quote_library(finding, place);
 }
 
 void finding_site(Finding *finding, Place place, Pipe pipe, const char *access, const char *remark,

@@ -20,10 +20,18 @@ const AscFrame *site_frame(const AscSite *site)
     return site->frame_count > 0 && site->frames->line > 0 ? site->frames : NULL;
 }
 
+/* One call of CATLASS is most of a kernel, so the sites stay within it, where a fix would go. The
+ * finding is still filed under the user's line, if the kernel has one. */
 const AscFrame *finding_frame(const AscFinding *finding)
 {
-    return finding->primary < finding->site_count ? site_frame(&finding->sites[finding->primary])
-                                                  : NULL;
+    if (finding->primary >= finding->site_count)
+        return NULL;
+    const AscSite *site = &finding->sites[finding->primary];
+    for (const AscFrame *frame = site_frame(site);
+         frame && frame < site->frames + site->frame_count; frame++)
+        if (!strstr(frame->file, "include/catlass/") && !strstr(frame->file, "include/tla/"))
+            return frame;
+    return site_frame(site);
 }
 
 static Text identity(Pool *pool, const AscFinding *finding)

@@ -45,6 +45,7 @@ typedef struct {
     Vec(CompiledKernel) kernels;
     bool has_main;
     Strings host_objects; /* each holds the kernels of its source */
+    Bytes binary;         /* the last source's kernels, as aclrtBinaryLoadFromData takes them */
     Strings inputs;       /* every file that was read */
 } AscendcUnit;
 

@@ -47,7 +47,7 @@ $(BUILD)/libexec/ascsim-lower: $(call objects,tools/lower/*.c frontends/ascendc/
 # programs have no sanitizer's runtime, so it is always built without.
 ifeq ($(SANITIZE),)
 $(BUILD)/lib/libascsim_host.so: $(call objects,tools/host/*.c) $(TOOLS) \
-		$(call objects,tools/command/reports.c tools/command/timelines.c) \
+		$(call objects,tools/command/reports.c tools/command/timelines.c tools/cc/arguments.c) \
 		$(BUILD)/lib/libascsim.a tools/host/exports.map
 	$(CC) -shared $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(LIBS) -pthread \
 		-Wl,-z,nodelete,--no-undefined -Wl,--version-script=tools/host/exports.map

@@ -141,6 +141,7 @@ AscendcUnit *ascendc_compile(Pool *pool, const AscendcJob *job, Text *diagnostic
     AscendcUnit *unit = NEW(pool, AscendcUnit);
     vec_each (source, &sources) {
         kernels_decode(pool, source, unit);
+        unit->binary = source->kernels;
         if (wants_host)
             make_object(c, source, unit);
     }

@@ -15,6 +15,8 @@ void kernels_gather(Compiler *c, Source *source)
     Bundle code = {0};
     vec_push(c->pool, &code,
              (Member){SETTINGS_MEMBER, {(const uint8_t *)&settings, sizeof settings}});
+    vec_each (text, &c->job->texts)
+        vec_push(c->pool, &code, (Member){text->path, text->content});
     for (CoreKind core = CORE_KINDS; core-- > 0;) {
         pass_finish(c, source, core);
         const char *path = source->passes[core].product.path;

@@ -22,7 +22,7 @@ static const char usage[] =
     "  -x asc, -x cce          the files that follow are Ascend C, whatever their endings\n"
     "  -c, -dc                 make objects; with -dc they may call each other's device functions\n"
     "  -shared, -lib           make a shared or a static library\n"
-    "  --aicore-only           make a kernel.bin\n\n"
+    "  --aicore-only           make a binary for aclrtBinaryLoadFromFile\n\n"
     "Other options are clang's.\n";
 
 typedef struct {
@@ -76,12 +76,9 @@ static void write_rule(const Driver *d, const char *output, const Strings *input
     file_write(a->rule_path ? a->rule_path : with_ending(d->pool, output, ".d"), text_bytes(&rule));
 }
 
-static Bytes only_kernel(Pool *pool, const char *source, const AscendcUnit *unit)
+static Bytes device_binary(Pool *pool, const AscendcUnit *unit)
 {
-    if (unit->kernels.len != 1)
-        fail(ASC_UNSUPPORTED, "%s has %zu kernels, and a device binary of ascsim holds just one",
-             source, unit->kernels.len);
-    return kernel_encode(pool, unit->kernels.at->kernel);
+    return unit->kernels.len == 1 ? kernel_encode(pool, unit->kernels.at->kernel) : unit->binary;
 }
 
 /* Returns the path of the object, which is temporary unless objects are the goal. */
@@ -101,7 +98,7 @@ static const char *compile(Driver *d, const char *source)
         write_rule(d, output, &unit->inputs);
     if (a->goal != GOAL_OBJECTS && !job.device_only)
         output = path_join(pool, directory_temporary(pool), name);
-    file_write(output, job.device_only ? only_kernel(pool, source, unit)
+    file_write(output, job.device_only ? device_binary(pool, unit)
                                        : file_read(pool, unit->host_objects.at[0]));
     return output;
 }

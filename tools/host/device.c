@@ -61,7 +61,8 @@ static void release_device(Runtime *runtime)
 {
     for (Object *object = runtime->objects, *next; object; object = next) {
         next = object->next;
-        if (object->kind != OBJECT_KERNEL && object->kind != OBJECT_HOST_MEMORY)
+        if (object->kind != OBJECT_KERNEL && object->kind != OBJECT_HOST_MEMORY &&
+            object->kind != OBJECT_PROGRAM)
             object_free(runtime, object);
     }
     runtime->default_stream.pending = ACL_SUCCESS;
@@ -112,6 +113,33 @@ aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t *va
     REQUIRE(found >= 0, ACL_ERROR_RT_PARAM_INVALID, "there is no attribute %d", attribute);
     *value = found;
     return ACL_SUCCESS;
+}
+
+aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo info, int64_t *value)
+{
+    static const aclrtDevAttr attributes[] = {
+        ACL_DEV_ATTR_AICORE_CORE_NUM, ACL_DEV_ATTR_VECTOR_CORE_NUM, ACL_DEV_ATTR_L2_CACHE_SIZE};
+    REQUIRE((size_t)info < COUNT_OF(attributes), ACL_ERROR_INVALID_PARAM, "there is no item %d",
+            info);
+    return aclrtGetDeviceInfo(device, attributes[info], value);
+}
+
+aclError aclrtGetDeviceResLimit(int32_t device, aclrtDevResLimitType type, uint32_t *value)
+{
+    REQUIRE_POINTER(value);
+    REQUIRE(type <= ACL_RT_DEV_RES_VECTOR_CORE, ACL_ERROR_RT_PARAM_INVALID, "there is no type %d",
+            type);
+    int64_t count = 0;
+    aclrtDevAttr attribute = type == ACL_RT_DEV_RES_CUBE_CORE ? ACL_DEV_ATTR_CUBE_CORE_NUM
+                                                              : ACL_DEV_ATTR_VECTOR_CORE_NUM;
+    aclError error = aclrtGetDeviceInfo((uint32_t)device, attribute, &count);
+    *value = (uint32_t)count;
+    return error;
+}
+
+aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t *value)
+{
+    return aclrtGetDeviceResLimit(0, type, value);
 }
 
 const char *aclrtGetSocName(void)

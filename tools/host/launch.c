@@ -85,7 +85,7 @@ const char *runtime_chip(const Runtime *runtime)
         if (settings_read(&source, &settings))
             return pool_string(runtime->pool, settings.chip);
     }
-    return NULL;
+    return runtime->family ? runtime->family->name : NULL;
 }
 
 /* Configuration */
@@ -183,15 +183,14 @@ static void run(void *context)
     if (!launch->stream)
         fail(ASC_BAD_INPUT, "cannot launch %s: its stream was never created, or was destroyed",
              kernel->name);
+    if (launch->stream->capture) {
+        launch->outcome = graph_add(launch->stream->capture,
+                                    (Work){kernel, launch->blocks, .args = launch->args});
+        return;
+    }
     AscEnding ending =
         session_launch(launch->runtime->session, kernel, launch->blocks, launch->args);
     launch->outcome = error_of(kernel->kind, ending);
-}
-
-static void give_up(void *context)
-{
-    const Launch *launch = context;
-    session_give_up(launch->runtime->session, launch->error.message);
 }
 
 static aclError submit(Launch launch, aclrtStream stream)
@@ -199,9 +198,8 @@ static aclError submit(Launch launch, aclrtStream stream)
     fflush(stdout); /* so that findings follow what the program has said */
     runtime_session(launch.runtime);
     launch.stream = stream_find(launch.runtime, stream);
-    AscError second;
-    if (guard(&launch.error, run, &launch) != ASC_OK && guard(&second, give_up, &launch) != ASC_OK)
-        runtime_error("a launch", launch.outcome, "%s", second.message);
+    if (guard(&launch.error, run, &launch) != ASC_OK)
+        runtime_give_up(launch.runtime, launch.error.message);
     if (launch.stream && !launch.stream->pending)
         launch.stream->pending = launch.outcome;
     return launch.outcome;

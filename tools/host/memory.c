@@ -144,12 +144,16 @@ aclError aclrtMemcpyAsync(void *to, size_t room, const void *from, size_t size,
                           aclrtMemcpyKind kind, aclrtStream stream)
 {
     HOLD_RUNTIME(runtime);
-    REQUIRE_STREAM(stream_find(runtime, stream));
+    const Object *queue = stream_find(runtime, stream);
+    REQUIRE_STREAM(queue);
+    if (queue->capture && from)
+        return graph_add(queue->capture,
+                         (Work){.to = to, .from = from, .room = room, .size = size, .kind = kind});
     return aclrtMemcpy(to, room, from, size, kind);
 }
 
-aclError aclrtMemcpy2d(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
-                       size_t height, aclrtMemcpyKind kind)
+aclError aclrtMemcpy2dAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                            size_t width, size_t height, aclrtMemcpyKind kind, aclrtStream stream)
 {
     REQUIRE_POINTER(to);
     REQUIRE_POINTER(from);
@@ -157,9 +161,15 @@ aclError aclrtMemcpy2d(void *to, size_t to_pitch, const void *from, size_t from_
             "rows of %zu bytes are longer than their pitch", width);
     aclError error = ACL_SUCCESS;
     for (size_t row = 0; row < height && !error; row++)
-        error = aclrtMemcpy((char *)to + row * to_pitch, width,
-                            (const char *)from + row * from_pitch, width, kind);
+        error = aclrtMemcpyAsync((char *)to + row * to_pitch, width,
+                                 (const char *)from + row * from_pitch, width, kind, stream);
     return error;
+}
+
+aclError aclrtMemcpy2d(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
+                       size_t height, aclrtMemcpyKind kind)
+{
+    return aclrtMemcpy2dAsync(to, to_pitch, from, from_pitch, width, height, kind, NULL);
 }
 
 static bool is_pinned(const Runtime *runtime, const void *address, size_t size)
@@ -193,6 +203,10 @@ aclError aclrtMemset(void *to, size_t room, int32_t value, size_t size)
 aclError aclrtMemsetAsync(void *to, size_t room, int32_t value, size_t size, aclrtStream stream)
 {
     HOLD_RUNTIME(runtime);
-    REQUIRE_STREAM(stream_find(runtime, stream));
+    const Object *queue = stream_find(runtime, stream);
+    REQUIRE_STREAM(queue);
+    if (queue->capture)
+        return graph_add(queue->capture,
+                         (Work){.to = to, .room = room, .size = size, .value = value});
     return aclrtMemset(to, room, value, size);
 }

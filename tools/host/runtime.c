@@ -41,6 +41,19 @@ Session *runtime_session(Runtime *runtime)
     return runtime->session;
 }
 
+static void give_up(void *reason)
+{
+    session_give_up(the_runtime.session, reason);
+}
+
+void runtime_give_up(Runtime *runtime, const char *reason)
+{
+    runtime_session(runtime);
+    AscError error;
+    if (guard(&error, give_up, (void *)reason) != ASC_OK)
+        fprintf(stderr, "ascsim: %s\n", error.message);
+}
+
 /* Errors */
 
 aclError runtime_error(const char *call, aclError code, const char *format, ...)
@@ -104,8 +117,7 @@ void object_free(Runtime *runtime, Object *object)
     *link = object->next;
     if (object->kind == OBJECT_HOST_MEMORY)
         free((void *)object->handle);
-    if (object->kind == OBJECT_BINARY)
-        pool_free(object->binary.pool);
+    pool_free(object->pool);
     if (object->kind == OBJECT_DEVICE_MEMORY)
         asc_free(session_device(runtime->session), (uintptr_t)object->handle);
     free(object);

@@ -17,14 +17,31 @@ typedef enum {
     OBJECT_HOST_MEMORY,
     OBJECT_KERNEL,
     OBJECT_BINARY,
+    OBJECT_FUNCTION,
+    OBJECT_PROGRAM,
+    OBJECT_GRAPH,
 } ObjectKind;
+
+/* A launch if it has a kernel, a copy if it has a source, or else a fill. */
+typedef struct {
+    const Kernel *kernel;
+    uint32_t blocks;
+    const void *const *args;
+    void *to;
+    const void *from;
+    size_t room, size;
+    aclrtMemcpyKind kind;
+    int32_t value;
+} Work;
 
 /* Something that the program holds a pointer to. Each pointer is looked up before it is used. */
 typedef struct Object {
     struct Object *next;
     ObjectKind kind;
     const void *handle;
-    aclError pending; /* of a launch, until a stream or event is synchronised */
+    aclError pending;       /* of a launch, until a stream or event is synchronised */
+    Pool *pool;             /* its own, or NULL */
+    struct Object *capture; /* the graph that a stream or event is being captured into */
     union {
         size_t size; /* of memory */
         struct {
@@ -37,12 +54,15 @@ typedef struct Object {
             const Kernel *decoded; /* at its first launch */
         } kernel;
         struct {
-            Pool *pool;
+            const struct Object *binary; /* whose pool has the rest */
+            const char *symbol;
             const Kernel *kernel;
             void **args;
             size_t given;
             bool is_final;
-        } binary;
+        } function;
+        struct Program *program;
+        Vec(Work) graph;
     };
 } Object;
 
@@ -55,6 +75,7 @@ typedef struct {
     bool initialised, finalised;
     unsigned device_users; /* calls of aclrtSetDevice not yet undone, and contexts */
     void *sync_area;
+    const Family *family; /* that kernels were last compiled for while the program ran */
 } Runtime;
 
 /* Declares the runtime, locked until the end of the block. */
@@ -83,6 +104,9 @@ aclError runtime_error(const char *call, aclError code, const char *format, ...)
 #define REQUIRE_STREAM(object) \
     REQUIRE(object, ACL_ERROR_RT_STREAM_CONTEXT, "the stream was never created, or was destroyed")
 
+#define REQUIRE_UNCAPTURED(object) \
+    REQUIRE(!(object)->capture, ACL_ERROR_RT_STREAM_CAPTURED, "the stream is being captured")
+
 /* A NULL handle makes the object its own. Returns NULL if memory has run out. */
 Object *object_new(Runtime *runtime, ObjectKind kind, const void *handle);
 Object *object_find(const Runtime *runtime, ObjectKind kind, const void *handle);
@@ -98,6 +122,11 @@ void verdict_open_session(Runtime *runtime);
 /* Launches the kernel; its outcome is returned, and also left on the stream. */
 aclError runtime_launch(Runtime *runtime, const Kernel *kernel, uint32_t blocks,
                         const void *const *args, aclrtStream stream);
+
+/* The run can have no verdict. */
+void runtime_give_up(Runtime *runtime, const char *reason);
+
+aclError graph_add(Object *graph, Work work);
 
 /* As object_find, but NULL is the default stream. */
 Object *stream_find(Runtime *runtime, aclrtStream stream);

@@ -57,6 +57,7 @@ aclError aclrtSynchronizeStream(aclrtStream stream)
     REQUIRE_DEVICE(runtime);
     Object *object = stream_find(runtime, stream);
     REQUIRE_STREAM(object);
+    REQUIRE_UNCAPTURED(object);
     return collect(__func__, object);
 }
 
@@ -64,6 +65,15 @@ aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t milliseco
 {
     REQUIRE(milliseconds >= -1, ACL_ERROR_RT_PARAM_INVALID, "the timeout is below -1");
     return aclrtSynchronizeStream(stream);
+}
+
+aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus *status)
+{
+    REQUIRE_POINTER(status);
+    HOLD_RUNTIME(runtime);
+    REQUIRE_STREAM(stream_find(runtime, stream));
+    *status = ACL_STREAM_STATUS_COMPLETE;
+    return ACL_SUCCESS;
 }
 
 aclError aclrtSynchronizeDevice(void)
@@ -127,6 +137,7 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream)
     REQUIRE_EVENT(object);
     REQUIRE_STREAM(queue);
     object->pending = queue->pending;
+    object->capture = queue->capture;
     object->event.recorded = true;
     object->event.time_us = simulated_time_us(runtime);
     return ACL_SUCCESS;
@@ -162,8 +173,13 @@ aclError aclrtSynchronizeEvent(aclrtEvent event)
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event)
 {
     HOLD_RUNTIME(runtime);
-    REQUIRE_STREAM(stream_find(runtime, stream));
-    REQUIRE_EVENT(object_find(runtime, OBJECT_EVENT, event));
+    Object *queue = stream_find(runtime, stream);
+    const Object *object = object_find(runtime, OBJECT_EVENT, event);
+    REQUIRE_STREAM(queue);
+    REQUIRE_EVENT(object);
+    REQUIRE(stream || !object->capture, ACL_ERROR_RT_STREAM_CAPTURED,
+            "the default stream cannot join a capture");
+    queue->capture = queue->capture ? queue->capture : object->capture;
     return ACL_SUCCESS;
 }
 

@@ -186,9 +186,13 @@ Bundle lower_kernels(Pool *pool, const LowerJob *job)
         if (bundle_member(job->codes.at, BITCODE_MEMBER(core)).at)
             modules[core] = module_load(pool, job, core);
     for (CoreKind core = 0; core < CORE_KINDS; core++) {
-        if (modules[core] && calls_other_sources(modules[core]))
+        if (!modules[core])
+            continue;
+        vec_each (name, &modules[core]->names)
+            vec_push(pool, &out, *name);
+        if (calls_other_sources(modules[core]))
             vec_push(pool, &out, (Member){.name = CALLS_OTHER_SOURCES});
-        if (modules[core] && !add_kernels(pool, job, modules, modules[core], &out))
+        if (!add_kernels(pool, job, modules, modules[core], &out))
             vec_push(pool, &out, (Member){.name = NEEDS_BOTH_PASSES});
     }
     return out;

@@ -10,7 +10,7 @@
  *
  *     ascsim-lower INCLUDE_DIRECTORY OUTPUT CODE [CODE...]
  *
- * Each CODE is a bundle of a source's settings and the bitcode of those passes that were run. The
+ * Each CODE is a bundle of a source's settings, virtual files and bitcode, for the passes run. The
  * kernels are those of the first; the others only lend it device functions. OUTPUT is a bundle of
  * the settings, any marks, and a kernel.bin named for each kernel's symbol. The exit status is an
  * AscStatus, with the message on standard error. */
@@ -27,6 +27,10 @@
 #define BITCODE_MEMBER(core) ((core) == CORE_AIC ? ".aic" : ".aiv")
 #define NEEDS_BOTH_PASSES ".both"
 #define CALLS_OTHER_SOURCES ".calls"
+
+/* A device variable whose symbol starts so, and that points to a kernel, becomes a member that
+ * holds the kernel's symbol. */
+#define NAME_MEMBER ".name"
 
 static inline bool settings_read(const Bundle *bundle, DeviceSettings *settings)
 {

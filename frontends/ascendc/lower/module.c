@@ -178,13 +178,28 @@ static void find_entries(Module *module, const LowerJob *job, CoreKind core)
         LLVMDeleteGlobal(annotations);
 }
 
+static void find_names(Module *module)
+{
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module->ir); global;
+         global = LLVMGetNextGlobal(global)) {
+        LLVMValueRef target = LLVMIsAFunction(LLVMGetInitializer(global));
+        const Entry *entry = target ? module_entry(module, ir_name(target)) : NULL;
+        if (entry && starts_with(ir_name(global), NAME_MEMBER))
+            vec_push(module->pool, &module->names,
+                     (Member){pool_string(module->pool, ir_name(global)),
+                              {(const uint8_t *)entry->symbol, strlen(entry->symbol)}});
+    }
+}
+
 Module *module_load(Pool *pool, const LowerJob *job, CoreKind core)
 {
     Module *module = NEW(pool, Module);
     module->pool = pool;
+    module->code = job->codes.at;
     module->include_directory = format(pool, "%s/", job->include_directory);
     open_module(module, bundle_member(job->codes.at, BITCODE_MEMBER(core)));
     find_entries(module, job, core);
+    find_names(module);
     optimize(module);
     return module;
 }

@@ -22,6 +22,8 @@ typedef struct {
     LLVMModuleRef ir;
     LLVMTargetDataRef layout;
     Vec(Entry) entries;
+    const Bundle *code;  /* that it was read from */
+    Bundle names;        /* see NAME_MEMBER */
     char complaint[256]; /* LLVM's last */
 } Module;
 

@@ -10,6 +10,7 @@ enum { MAX_LINE_LENGTH = 1000 };
 
 typedef struct {
     Pool *pool;
+    const Bundle *code; /* has the files that are not on disk */
     const char *path;
     Bytes text;
     Vec(const char *) lines; /* where each starts */
@@ -38,7 +39,9 @@ Places *places_new(Pool *pool, const Module *module, Builder *b)
 static void read_source(void *context)
 {
     SourceFile *file = context;
-    file->text = file_read(file->pool, file->path);
+    Bytes given = bundle_member(file->code, file->path);
+    file->text = given.at ? (Bytes){pool_copy(file->pool, given.at, given.len), given.len}
+                          : file_read(file->pool, file->path);
     const char *at = (const char *)file->text.at, *end = at + file->text.len;
     for (at += starts_with(at, "\xef\xbb\xbf") ? 3 : 0; at; at += at != NULL) {
         vec_push(file->pool, &file->lines, at);
@@ -52,7 +55,8 @@ static SourceFile *source_file(Places *places, const char *path)
     uint64_t *slot = map_slot(&places->files, path, strlen(path));
     if (!*slot) {
         SourceFile *file = NEW(places->pool, SourceFile);
-        *file = (SourceFile){.pool = places->pool, .path = path, .text.at = (const uint8_t *)""};
+        *file =
+            (SourceFile){places->pool, places->module->code, path, .text.at = (const uint8_t *)""};
         AscError error;
         guard(&error, read_source, file);
         *slot = (uintptr_t)file;

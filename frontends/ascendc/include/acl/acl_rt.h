@@ -25,12 +25,24 @@ typedef enum aclrtDevAttr {
     ACL_DEV_ATTR_NPU_ARCH = 601,
 } aclrtDevAttr;
 
+typedef enum {
+    ACL_DEVICE_INFO_UNDEFINED = -1,
+    ACL_DEVICE_INFO_AI_CORE_NUM,
+    ACL_DEVICE_INFO_VECTOR_CORE_NUM,
+    ACL_DEVICE_INFO_L2_SIZE,
+} aclDeviceInfo;
+
+typedef enum { ACL_RT_DEV_RES_CUBE_CORE, ACL_RT_DEV_RES_VECTOR_CORE } aclrtDevResLimitType;
+
 aclError aclrtGetDeviceCount(uint32_t *count);
 aclError aclrtSetDevice(int32_t device);
 aclError aclrtGetDevice(int32_t *device);
 aclError aclrtResetDevice(int32_t device);
 aclError aclrtResetDeviceForce(int32_t device);
 aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t *value);
+aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo info, int64_t *value);
+aclError aclrtGetDeviceResLimit(int32_t device, aclrtDevResLimitType type, uint32_t *value);
+aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t *value);
 aclError aclrtGetRunMode(aclrtRunMode *mode);
 
 aclError aclrtCreateContext(aclrtContext *context, int32_t device);
@@ -81,6 +93,8 @@ aclError aclrtMemcpyAsync(void *to, size_t room, const void *from, size_t size,
                           aclrtMemcpyKind kind, aclrtStream stream);
 aclError aclrtMemcpy2d(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
                        size_t height, aclrtMemcpyKind kind);
+aclError aclrtMemcpy2dAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                            size_t width, size_t height, aclrtMemcpyKind kind, aclrtStream stream);
 aclError aclrtMemset(void *to, size_t room, int32_t value, size_t size);
 aclError aclrtMemsetAsync(void *to, size_t room, int32_t value, size_t size, aclrtStream stream);
 
@@ -97,12 +111,15 @@ typedef enum aclrtEventRecordedStatus {
     ACL_EVENT_RECORDED_STATUS_COMPLETE,
 } aclrtEventRecordedStatus;
 
+typedef enum { ACL_STREAM_STATUS_COMPLETE, ACL_STREAM_STATUS_NOT_READY } aclrtStreamStatus;
+
 aclError aclrtCreateStream(aclrtStream *stream);
 aclError aclrtCreateStreamWithConfig(aclrtStream *stream, uint32_t priority, uint32_t flags);
 aclError aclrtDestroyStream(aclrtStream stream);
 aclError aclrtDestroyStreamForce(aclrtStream stream);
 aclError aclrtSynchronizeStream(aclrtStream stream);
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t milliseconds);
+aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus *status);
 aclError aclrtSynchronizeDevice(void);
 aclError aclrtSynchronizeDeviceWithTimeout(int32_t milliseconds);
 
@@ -119,13 +136,34 @@ aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event);
 /* The simulated time of the launches in between. */
 aclError aclrtEventElapsedTime(float *milliseconds, aclrtEvent start, aclrtEvent end);
 
-/* Kernels in files of their own. Here such a file is a kernel.bin. */
+/* Graphs: what is submitted to a stream during a capture, or to one that has waited for it. */
+
+typedef void *aclmdlRI;
+
+typedef enum {
+    ACL_MODEL_RI_CAPTURE_MODE_GLOBAL,
+    ACL_MODEL_RI_CAPTURE_MODE_THREAD_LOCAL,
+    ACL_MODEL_RI_CAPTURE_MODE_RELAXED,
+} aclmdlRICaptureMode;
+
+aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode);
+aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI *model);
+aclError aclmdlRIExecuteAsync(aclmdlRI model, aclrtStream stream);
+aclError aclmdlRIDestroy(aclmdlRI model);
+aclError aclmdlRIDebugJsonPrint(aclmdlRI model, const char *path, uint32_t flags); /* only names */
+
+/* Kernels in binaries of their own: a kernel.bin, or what ascsim-cc or aclrtc has made. */
+
+#define ACL_RT_BINARY_MAGIC_ELF_AICORE 0x43554245U
+#define ACL_RT_BINARY_MAGIC_ELF_VECTOR_CORE 0x41415246U
+#define ACL_RT_BINARY_MAGIC_ELF_CUBE_CORE 0x41494343U
 
 typedef void *aclrtBinHandle, *aclrtFuncHandle, *aclrtArgsHandle, *aclrtParamHandle;
 typedef struct aclrtLaunchKernelCfg aclrtLaunchKernelCfg;
 
 typedef enum aclrtBinaryLoadOptionType {
     ACL_RT_BINARY_LOAD_OPT_LAZY_LOAD = 1,
+    ACL_RT_BINARY_LOAD_OPT_LAZY_MAGIC = 2,
     ACL_RT_BINARY_LOAD_OPT_MAGIC = 2,
 } aclrtBinaryLoadOptionType;
 
@@ -143,12 +181,16 @@ typedef struct aclrtBinaryLoadOptions {
 
 aclError aclrtBinaryLoadFromFile(const char *path, aclrtBinaryLoadOptions *options,
                                  aclrtBinHandle *binary);
+aclError aclrtBinaryLoadFromData(const void *data, size_t size,
+                                 const aclrtBinaryLoadOptions *options, aclrtBinHandle *binary);
 aclError aclrtBinaryUnLoad(aclrtBinHandle binary);
 aclError aclrtBinaryGetFunction(aclrtBinHandle binary, const char *name, aclrtFuncHandle *function);
 aclError aclrtKernelArgsInit(aclrtFuncHandle function, aclrtArgsHandle *args);
 aclError aclrtKernelArgsAppend(aclrtArgsHandle args, void *value, size_t size,
                                aclrtParamHandle *param);
 aclError aclrtKernelArgsFinalize(aclrtArgsHandle args);
+aclError aclrtLaunchKernelWithArgsArray(void *function, uint32_t blocks, aclrtStream stream,
+                                        aclrtLaunchKernelCfg *config, void **args);
 aclError aclrtLaunchKernelWithConfig(aclrtFuncHandle function, uint32_t blocks, aclrtStream stream,
                                      aclrtLaunchKernelCfg *config, aclrtArgsHandle args,
                                      void *reserved);
