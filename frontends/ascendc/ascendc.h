@@ -32,6 +32,7 @@ typedef struct {
     const char *launchers; /* a directory for aclrtlaunch_KERNEL.h, or NULL for no such functions */
     bool colour;           /* in diagnostics */
     bool device_only;      /* no host program is wanted, so has_main stays false */
+    bool host_only;        /* every source is plain C++, whatever its headers mention */
     bool separately;       /* each source is Ascend C, and is to be an object, main or no main */
     bool relocatable;      /* the objects keep their device code for ascendc_link_devices */
 } AscendcJob;

@@ -317,5 +317,9 @@ Survey survey_source(Pool *pool, const AscendcJob *job, const char *path)
         s.result.cores |= s.unqualified_kernels > s.vector_statements ? ON_AIC | ON_AIV : ON_AIV;
     s.result.is_ascendc |=
         job->separately || s.result.cores || ends_with(path, ".asc") || ends_with(path, ".cce");
+    if (job->host_only) {
+        s.result.is_ascendc = s.result.includes_api = false;
+        s.result.cores = 0;
+    }
     return s.result;
 }
