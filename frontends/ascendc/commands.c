@@ -83,6 +83,8 @@ void command_add_copies(Compiler *c, const Source *source, unsigned pass, String
         if (strchr(file->path, ';'))
             fail(ASC_UNSUPPORTED, "%s: a path with a semicolon is not supported", file->path);
         Bytes content = pass == PASS_HOST ? file->for_host : file->for_device;
+        if (memcmp(content.at, file->original.at, content.len) == 0 && file_exists(file->path))
+            continue;
         const char *copy = compiler_file(c);
         file_write(copy, content);
         strings_add(c->pool, argv, "-Xclang", "-remap-file", "-Xclang",

@@ -1,5 +1,6 @@
 /* doctor.c - ascsim doctor: which parts are usable here, and what the others need. */
 #include "base/file.h"
+#include "frontends/ascendc/cache.h"
 #include "frontends/ascendc/toolchain.h"
 #include "frontends/tile/schedule/schedule.h"
 #include "tools/card.h"
@@ -59,6 +60,14 @@ static void see_ascendc(void *context)
         fail(ASC_BAD_INPUT, "install g++, for the C++ library's headers");
 }
 
+static void see_cache(void *context)
+{
+    Visit *v = context;
+    v->found = cache_directory(v->pool);
+    if (!cache_open(v->pool))
+        fail(ASC_BAD_INPUT, "set ASCSIM_CACHE to a directory that can be written");
+}
+
 static void see_module(Visit *v, const char *module, const char *package)
 {
     v->found = python_interpreter(v->pool, v->options);
@@ -109,9 +118,9 @@ ExitStatus command_doctor(Pool *pool, const Options *options)
         const char *part;
         void (*see)(void *);
     } parts[] = {{"kernel.bin, assembly", see_core}, {"Ascend C", see_ascendc},
-                 {"Python with NumPy", see_numpy},   {"Python with PyTorch", see_torch},
-                 {"optimal scheduling", see_z3},     {"the viewer", see_viewer},
-                 {"a real card", see_card}};
+                 {"its cache", see_cache},           {"Python with NumPy", see_numpy},
+                 {"Python with PyTorch", see_torch}, {"optimal scheduling", see_z3},
+                 {"the viewer", see_viewer},         {"a real card", see_card}};
     Text text = {.pool = pool};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         Visit visit = {pool, options, NULL};
