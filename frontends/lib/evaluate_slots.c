@@ -38,7 +38,7 @@ Plan plan_term(Term result, bool apart)
     const Node **held = NEW_ARRAY(pool, const Node *, count + 1) - IN_DST;
     for (size_t i = 0; i + 1 < count; i++) {
         const Node *node = plan.steps.at[i];
-        bool suits_dst = (apart || i >= last_read) &&
+        bool suits_dst = (apart || i >= MAX(last_read, 1)) &&
                          dtypes[node->type].bits == dtypes[result.type].bits && !node->is_uniform;
         int place = suits_dst ? IN_DST : 0;
         while (!gives_way(held[place], node, i))

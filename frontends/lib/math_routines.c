@@ -118,8 +118,8 @@ static Term SwiGLU_of(const Term *args)
     X(Digamma,      0,          digamma(x))                                       \
     X(PlainExp,     0,          exponential(x))                                   \
     X(Log,          ENDS_OPEN,  logarithm(x))                                     \
-    X(Log2,         ENDS_OPEN,  times(logarithm(x), M_LOG2E))                     \
-    X(Log10,        ENDS_OPEN,  times(logarithm(x), M_LOG10E))                    \
+    X(Log2,  USES_DST | ENDS_OPEN, times(logarithm(x), M_LOG2E))                     \
+    X(Log10, USES_DST | ENDS_OPEN, times(logarithm(x), M_LOG10E))                    \
     X(Floor,        0,          whole(x, ROUND_FLOOR))                            \
     X(Ceil,         0,          whole(x, ROUND_CEIL))                             \
     X(Round,        ENDS_OPEN,  whole(x, ROUND_RINT))                             \
