@@ -15,8 +15,8 @@ typedef struct {
 } Plan;
 
 /* dst serves as a slot once the sources have been read, so it may be one of them; or from the
- * start, if it is `apart` from them. Otherwise the first step of several leaves dst alone, as the vendor's
- * calls do, and so needs no barrier after an earlier reader of it. */
+ * start, if it is `apart` from them. Otherwise the first step of several leaves dst alone, as the
+ * vendor's calls do, and so needs no barrier after an earlier reader of it. */
 Plan plan_term(Term result, bool apart);
 
 /* The scratch memory in which so many elements go in one piece. For 1, it is the least. */
