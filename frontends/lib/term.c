@@ -44,7 +44,7 @@ Term like(Term model, double value)
 /* A C number takes the type of its partner. */
 static Term typed(Term x, Term partner)
 {
-    return x.f ? x : like(partner, number_to_double(DT_F64, x.scalar.value));
+    return x.type != DT_F64 ? x : like(partner, number_to_double(DT_F64, x.scalar.value));
 }
 
 /* A scalar is spread anew for each use, and so takes no room in between. */
