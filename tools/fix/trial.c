@@ -4,6 +4,7 @@
 #include "base/util.h"
 #include "isa/container.h"
 #include "traces/json.h"
+#include "frontends/ascendc/ascendc.h"
 
 #include <dirent.h>
 #include <stdlib.h>
@@ -32,21 +33,17 @@ static void show_draft(Court *court, Pool *scope, Draft *draft)
         show_file(court, (*document)->path, (*document)->text);
 }
 
-static bool takes_value(const char *word)
-{
-    return word[0] == '-' && strcmp(word, "-I") != 0;
-}
-
 /* Sources, and where headers are looked for, move into the mirror. Data stays where it is. */
-static const char *reflected(const Court *court, const Setup *setup, size_t i)
+static const char *reflected(const Court *court, const Draft *draft, const Setup *setup, size_t i)
 {
-    const char *word = setup->words.at[i], *before = i ? setup->words.at[i - 1] : "";
+    Pool *pool = court->pool;
+    const char *word = setup->words.at[i];
     bool is_joined = starts_with(word, "-I") && word[2];
-    const char *path = path_join(court->pool, setup->directory, word + (is_joined ? 2 : 0));
-    if ((!is_joined && (takes_value(before) || word[0] == '-')) || !file_exists(path))
+    bool is_searched = is_joined || (i > 0 && strcmp(setup->words.at[i - 1], "-I") == 0);
+    const char *path = path_resolved(pool, path_join(pool, setup->directory, word + (is_joined ? 2 : 0)));
+    if (!file_exists(path) || !(is_searched || ascendc_is_source(word) || strcmp(path, draft->path) == 0))
         return word;
-    const char *image = mirror_image(court->mirror, path_resolved(court->pool, path));
-    return is_joined ? format(court->pool, "-I%s", image) : image;
+    return format(pool, "%s%s", is_joined ? "-I" : "", mirror_image(court->mirror, path));
 }
 
 static int is_launch(const struct dirent *entry)
@@ -83,7 +80,7 @@ Trial *trial_run(Court *court, Draft *draft, const Setup *setup, bool as_on_disk
     bool is_literal = as_on_disk;
     for (size_t i = 0; i < setup->words.len; i++) {
         is_literal |= strcmp(setup->words.at[i], "--") == 0;
-        vec_push(pool, &command.argv, is_literal ? setup->words.at[i] : reflected(court, setup, i));
+        vec_push(pool, &command.argv, is_literal ? setup->words.at[i] : reflected(court, draft, setup, i));
     }
     /* Python would take the byte code of one draft for that of the next. */
     strings_add(pool, &command.environment, "PYTHONDONTWRITEBYTECODE=1");
