@@ -1,6 +1,6 @@
-/* `ascsim fix` is given each racy mutant of the sync within a core of an example. It has to give back a
- * clean kernel with the original's values, in about the original's time. Only a sample is tried,
- * unless ASCSIM_ALL_MUTANTS is set. */
+/* `ascsim fix` is given each racy mutant of the sync within a core of an example. It has to give
+ * back a clean kernel with the original's values, in about the original's time. Only a sample is
+ * tried, unless ASCSIM_ALL_MUTANTS is set. */
 #include "base/file.h"
 #include "isa/container.h"
 #include "tests/model/checker.h"
@@ -21,7 +21,8 @@ typedef struct {
 static bool races_in_core(const AscResult *result)
 {
     for (const AscFinding *f = result->findings; f < result->findings + result->finding_count; f++)
-        if (f->severity == ASC_ERROR && word_index("race race-in-pipe", f->rule, strlen(f->rule)) >= 0)
+        if (f->severity == ASC_ERROR &&
+            word_index("race race-in-pipe", f->rule, strlen(f->rule)) >= 0)
             return true;
     return false;
 }
@@ -32,7 +33,8 @@ static bool is_between_cores(const Kernel *kernel, const Mutation *mutation)
     return form == FORM_ID_CrossSet || form == FORM_ID_CrossWait || form == FORM_ID_IntraBlock;
 }
 
-static void try_repair(const char *name, const Kernel *mutant, const Checked *original, Tally *tally)
+static void try_repair(const char *name, const Kernel *mutant, const Checked *original,
+                       Tally *tally)
 {
     const char *damaged = scratch_path("mutant.bin"), *repaired = scratch_path("repaired.bin");
     Pool *scope = pool_new(pool);
@@ -43,10 +45,13 @@ static void try_repair(const char *name, const Kernel *mutant, const Checked *or
     if (run.status == 0) {
         const Kernel *kernel = kernel_decode(scope, file_read(scope, repaired), repaired);
         Checked plain = check_kernel(scope, kernel, (AscOptions){0});
-        Checked shuffled = check_kernel(scope, kernel, (AscOptions){.shuffle = true, .no_timing = true});
+        Checked shuffled =
+            check_kernel(scope, kernel, (AscOptions){.shuffle = true, .no_timing = true});
         ck_assert_msg(!reports(plain.result, "", ASC_ERROR), "%s: the repair has errors", name);
-        ck_assert_msg(same_gm(&plain, original) && same_gm(&shuffled, original), "%s: the repair has other values", name);
-        vec_push(pool, &tally->slowdowns, (double)plain.result->cycles / (double)original->result->cycles);
+        ck_assert_msg(same_gm(&plain, original) && same_gm(&shuffled, original),
+                      "%s: the repair has other values", name);
+        vec_push(pool, &tally->slowdowns,
+                 (double)plain.result->cycles / (double)original->result->cycles);
     } else {
         printf("not repaired: %s\n", name);
     }
@@ -59,15 +64,19 @@ static void mutate_launch(const char *name, const char *path, Tally *tally)
     const Trace *trace = trace_of(pool, kernel);
     Checked original = check_kernel(pool, kernel, (AscOptions){0});
     Mutations mutations = mutations_of(pool, trace);
-    uint64_t one_in = getenv("ASCSIM_ALL_MUTANTS") ? 1
-                      : 1 + MAX(mutations.len / MOST_FOR_A_KERNEL, mutations.len * trace->steps.len / STEP_BUDGET);
+    uint64_t one_in = getenv("ASCSIM_ALL_MUTANTS")
+                          ? 1
+                          : 1 + MAX(mutations.len / MOST_FOR_A_KERNEL,
+                                    mutations.len * trace->steps.len / STEP_BUDGET);
     for (size_t i = 0; i < mutations.len; i++) {
         if (mix64(i) % one_in != 0 || is_between_cores(kernel, &mutations.at[i]))
             continue;
         Pool *scope = pool_new(pool);
         const Kernel *mutant = mutate(scope, kernel, &mutations.at[i]);
         if (races_in_core(check_kernel(scope, mutant, (AscOptions){.no_timing = true}).result))
-            try_repair(format(scope, "%s: %s", name, mutation_describe(scope, kernel, &mutations.at[i])), mutant, &original, tally);
+            try_repair(
+                format(scope, "%s: %s", name, mutation_describe(scope, kernel, &mutations.at[i])),
+                mutant, &original, tally);
         pool_free(scope);
     }
     tally->kernels++;
@@ -83,7 +92,8 @@ TEST(racy_mutants_of_the_examples_are_repaired)
     Tally tally = {0};
     Strings paths = paths_matching("examples/*.{s,asc,cpp,cce,py}");
     vec_each (path, &paths) {
-        Strings options = quoted_options(*path), launches = clean_launches(pool, *path, *path, &options);
+        Strings options = quoted_options(*path),
+                launches = clean_launches(pool, *path, *path, &options);
         vec_each (launch, &launches)
             mutate_launch(*path, *launch, &tally);
     }
@@ -91,8 +101,10 @@ TEST(racy_mutants_of_the_examples_are_repaired)
     ck_assert_uint_ge(repaired, 20);
     const double *slowdowns = tally.slowdowns.at;
     qsort(tally.slowdowns.at, repaired, sizeof *slowdowns, by_value);
-    printf("%zu of %u racy mutants of %u kernels are repaired; cycles against the original: median %.3f, 90th percentile %.3f, worst %.3f\n",
-           repaired, tally.mutants, tally.kernels, slowdowns[repaired / 2], slowdowns[repaired * 9 / 10], slowdowns[repaired - 1]);
+    printf("%zu of %u racy mutants of %u kernels are repaired; cycles against the original: median "
+           "%.3f, 90th percentile %.3f, worst %.3f\n",
+           repaired, tally.mutants, tally.kernels, slowdowns[repaired / 2],
+           slowdowns[repaired * 9 / 10], slowdowns[repaired - 1]);
     fflush(stdout);
     ck_assert_uint_ge(100 * repaired, 95 * (size_t)tally.mutants);
     ck_assert_double_le(slowdowns[repaired / 2], 1.05);

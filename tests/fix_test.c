@@ -25,7 +25,8 @@ static size_t count_lines(const char *diff, char mark)
 
 static double cycles_of(const char *words)
 {
-    return strtod(json_at(json_of(must(0, "ascsim run --json - %s", words).out), "launches.0.cycles"), NULL);
+    return strtod(
+        json_at(json_of(must(0, "ascsim run --json - %s", words).out), "launches.0.cycles"), NULL);
 }
 
 TEST(the_add_with_no_queue_gets_two_flags)
@@ -36,20 +37,23 @@ TEST(the_add_with_no_queue_gets_two_flags)
                           "+    WaitFlag<HardEvent::MTE2_V>(EVENT_ID0);\n     Add(");
     assert_contains(diff, "+    WaitFlag<HardEvent::V_MTE3>(EVENT_ID0);\n     DataCopy(zGm");
     ck_assert_uint_eq(count_lines(diff, '+'), 4);
-    must(0, "ascsim run add.asc --blocks 8 --shuffle 1 --arg x=f16[16384]:1 --arg y=f16[16384]:2 --expect z=f16[16384]:3");
+    must(0, "ascsim run add.asc --blocks 8 --shuffle 1 --arg x=f16[16384]:1 --arg y=f16[16384]:2 "
+            "--expect z=f16[16384]:3");
 }
 
 TEST(carried_flags_in_a_header_hold_for_every_trip_count)
 {
     must(0, "cp tests/fix/stages.asc tests/fix/stages.h .");
-    assert_contains(must(2, "ascsim fix stages.asc --arg tiles=8 -o out.asc").err, "changes stages.h");
+    assert_contains(must(2, "ascsim fix stages.asc --arg tiles=8 -o out.asc").err,
+                    "changes stages.h");
     const char *diff = mend("stages.asc", "--arg tiles=8");
     assert_contains(diff, "--- a/stages.h\n");
     assert_contains(diff, "(EVENT_ID0);\n         for (");
     assert_lacks(diff, "PIPE_ALL");
     for (int tiles = 0; tiles <= 5; tiles++)
         must(0, "ascsim run stages.asc --arg tiles=%d --shuffle 2", tiles);
-    must(0, "ascsim run stages.asc --arg tiles=3 --shuffle 2 --arg x=f32[12288]:3 --expect y=f32[12288]:12");
+    must(0, "ascsim run stages.asc --arg tiles=3 --shuffle 2 --arg x=f32[12288]:3 --expect "
+            "y=f32[12288]:12");
 }
 
 static const struct {
@@ -89,22 +93,27 @@ TEST(line_endings_tabs_and_odd_names_survive)
 
 TEST(tilelang_is_repaired_in_its_own_words)
 {
-    must(0, "sed 's/^RACY = .*/RACY = True/; s/ as T$/ as tl/; s/\\bT\\./tl./g' examples/tilelang_add.py > k.py");
-    assert_contains(mend("k.py", PYTHON), "+                    tl.wait_flag(\"mte3\", \"mte2\", 0)\n");
+    must(0, "sed 's/^RACY = .*/RACY = True/; s/ as T$/ as tl/; s/\\bT\\./tl./g' "
+            "examples/tilelang_add.py > k.py");
+    assert_contains(mend("k.py", PYTHON),
+                    "+                    tl.wait_flag(\"mte3\", \"mte2\", 0)\n");
     assert_contains(must(0, "ascsim run k.py --shuffle 1" PYTHON).out, "The sum matches");
 }
 
 TEST(so_is_pypto)
 {
     must(0, "sed 's/@pl.jit/@pl.jit(auto_mutex=False)/' examples/pypto_add.py > k.py");
-    assert_contains(mend("k.py", PYTHON), "pl.system.sync_dst(set_pipe=pl.PipeType.MTE2, wait_pipe=pl.PipeType.V, event_id=0)");
+    assert_contains(
+        mend("k.py", PYTHON),
+        "pl.system.sync_dst(set_pipe=pl.PipeType.MTE2, wait_pipe=pl.PipeType.V, event_id=0)");
     assert_contains(must(0, "ascsim run k.py --shuffle 1" PYTHON).out, "z matches");
 }
 
 TEST(a_vector_function_gets_its_memory_barrier)
 {
     must(0, "grep -v LocalMemBar examples/softmax_950.asc > k.asc");
-    assert_contains(mend("k.asc", "--chip 950"), "LocalMemBar<Reg::MemType::VEC_STORE, Reg::MemType::VEC_LOAD>();");
+    assert_contains(mend("k.asc", "--chip 950"),
+                    "LocalMemBar<Reg::MemType::VEC_STORE, Reg::MemType::VEC_LOAD>();");
 }
 
 TEST(a_host_program_is_run_for_the_proof)
@@ -128,9 +137,11 @@ TEST(a_kernel_bin_is_repaired_or_shown_as_assembly)
 
 TEST(files_change_only_when_that_is_asked_for)
 {
-    must(0, "cp examples/add.s k.s && chmod 750 k.s && ascsim fix k.s -D RACY -o out.s && ascsim fix k.s -D RACY");
+    must(0, "cp examples/add.s k.s && chmod 750 k.s && ascsim fix k.s -D RACY -o out.s && ascsim "
+            "fix k.s -D RACY");
     assert_contains(must(2, "ascsim fix k.s -D RACY -o ./k.s").err, "--in-place");
-    must(0, "cmp k.s examples/add.s && ascsim fix k.s -D RACY --in-place && cmp k.s out.s && test -x k.s");
+    must(0, "cmp k.s examples/add.s && ascsim fix k.s -D RACY --in-place && cmp k.s out.s && test "
+            "-x k.s");
     Run run = must(0, "ascsim fix k.s -D RACY");
     ck_assert_str_eq(run.out, "");
     assert_contains(run.err, "nothing to repair");
@@ -141,9 +152,12 @@ TEST(a_repair_is_proved_over_a_suite)
 {
     must(0, "mkdir ci && grep -v '_flag' examples/buffering.s > k.s && ascsim fix k.s -o two.s");
     must(1, "ascsim run two.s -D BUFFERS=1");
-    scratch_file("ci/suite.json", "[{\"file\": \"../k.s\", \"defines\": {\"BUFFERS\": \"${b}\", \"TILES\": \"${t}\"},"
-                                  " \"sweep\": {\"b\": [2, 1], \"t\": [0, 1, 5]}}]");
-    assert_contains(must(0, "ascsim fix k.s --werror --suite ci/suite.json --in-place").err, "6 cases");
+    scratch_file(
+        "ci/suite.json",
+        "[{\"file\": \"../k.s\", \"defines\": {\"BUFFERS\": \"${b}\", \"TILES\": \"${t}\"},"
+        " \"sweep\": {\"b\": [2, 1], \"t\": [0, 1, 5]}}]");
+    assert_contains(must(0, "ascsim fix k.s --werror --suite ci/suite.json --in-place").err,
+                    "6 cases");
     must(0, "ascsim test ci/suite.json");
     assert_contains(must(2, "ascsim fix two.s --suite ci/suite.json").err, "has no case of two.s");
 }
@@ -154,7 +168,8 @@ TEST(what_sync_cannot_mend_is_explained_and_left_alone)
     assert_contains(run.err, "mistakes.asc:66: error: MTE2 writes 8192 bytes past the end");
     assert_contains(run.err, "cannot repair out-of-bounds: sync cannot mend that");
     must(1, "test -e out.asc");
-    scratch_file("k.s", RACY_KERNEL "    flag_pair V, MTE3\n    copy_ubuf_to_gm %x, a, len_burst=8\n");
+    scratch_file("k.s",
+                 RACY_KERNEL "    flag_pair V, MTE3\n    copy_ubuf_to_gm %x, a, len_burst=8\n");
     run = must(1, "ascsim fix k.s --blocks 2");
     ck_assert_str_eq(run.out, "");
     assert_contains(run.err, "the protocol between cores has to change");
@@ -186,32 +201,42 @@ TEST(pruning_makes_a_kernel_of_barriers_faster)
     assert_json(json_of(run.out), "findings.2.rule", "redundant-sync");
     assert_lacks(scratch_text("k.asc"), "PIPE_ALL");
     ck_assert_double_lt(cycles_of("k.asc --arg tiles=8"), 0.8 * before);
-    must(0, "ascsim run k.asc --arg tiles=3 --shuffle 1 --arg x=f32[12288]:0 --expect y=f32[12288]:1");
+    must(0,
+         "ascsim run k.asc --arg tiles=3 --shuffle 1 --arg x=f32[12288]:0 --expect y=f32[12288]:1");
 }
 
 TEST(nothing_goes_from_a_kernel_that_needs_all_its_sync)
 {
-    static const char *const kernels[] = {"examples/add.s", "examples/buffering.s", "examples/add_queue.asc"};
+    static const char *const kernels[] = {"examples/add.s", "examples/buffering.s",
+                                          "examples/add_queue.asc"};
     Run run = must(0, "ascsim fix --prune %s", kernels[_i]);
     ck_assert_str_eq(run.out, "");
     assert_contains(run.err, "nothing to repair or remove");
 }
 
-#define TWICE                                                                          \
-    ".param x, f32[64]\n.buffer a, UB, 256\n.code aiv\ncopy_gm_to_ubuf a, %x, len_burst=8\n" \
-    "flag_pair MTE2, V, 0\nflag_pair MTE2, V, 1\nvabs.f32 a, a\n"
+#define LOADED                                                                                  \
+    ".param x, f32[64]\n.buffer a, UB, 256\n.buffer b, UB, 256\n.code aiv\ncopy_gm_to_ubuf a, " \
+    "%x, len_burst=8\n"
 
 TEST(of_two_that_imply_each_other_one_stays)
 {
-    scratch_file("k.s", TWICE);
+    scratch_file("k.s", LOADED "flag_pair MTE2, V, 0\nflag_pair MTE2, V, 1\nvabs.f32 a, a\n");
     const json_t *report = json_of(must(0, "ascsim run k.s --redundant-sync --json -").out);
     assert_json(report, "findings.#", "1");
     assert_contains(json_at(report, "findings.0.detail"), "the launch of k on 1 block of a 910B1");
-    double saved = strtod(strstr(json_at(report, "findings.0.message"), "saving ") + 7, NULL), before = cycles_of("k.s");
     must(1, "ascsim run k.s --redundant-sync --severity redundant-sync=error");
+    ck_assert_uint_eq(count_lines(must(0, "ascsim fix k.s --prune").out, '-'), 1);
+}
+
+TEST(the_cycles_that_are_promised_are_saved)
+{
+    scratch_file("k.s", LOADED "flag_pair MTE2, S\ncopy_gm_to_ubuf b, %x, len_burst=8\n");
+    const char *promise = strstr(must(0, "ascsim run k.s --redundant-sync").err, "saving ");
+    ck_assert_ptr_nonnull(promise);
+    double saved = strtod(promise + strlen("saving "), NULL), before = cycles_of("k.s");
     must(0, "ascsim fix k.s --prune --in-place");
     ck_assert_double_eq(cycles_of("k.s"), before - saved);
-    ck_assert_double_gt(saved, 0);
+    ck_assert_double_gt(saved, 100);
 }
 
 /* With one tile, the flags that are carried round the loop order nothing. */
@@ -219,7 +244,9 @@ TEST(a_suite_keeps_sync_that_another_shape_needs)
 {
     must(0, "cp examples/add.s k.s");
     ck_assert_uint_eq(count_lines(must(0, "ascsim fix k.s --prune -D TILES=1").out, '-'), 8);
-    scratch_file("suite.json", "[{\"file\": \"k.s\", \"defines\": {\"TILES\": \"${t}\"}, \"sweep\": {\"t\": [1, 3]}}]");
+    scratch_file(
+        "suite.json",
+        "[{\"file\": \"k.s\", \"defines\": {\"TILES\": \"${t}\"}, \"sweep\": {\"t\": [1, 3]}}]");
     ck_assert_str_eq(must(0, "ascsim fix k.s --prune --suite suite.json").out, "");
 }
 
@@ -232,7 +259,8 @@ TEST(a_barrier_that_the_compiler_would_put_back_stays)
 
 TEST(a_python_block_is_never_left_empty)
 {
-    must(0, "sed 's/^\\( *\\)\\(T.copy(y\\[.*\\)/\\1\\2\\n\\1if i > 0:\\n\\1    T.pipe_barrier(\"mte3\")/' examples/tilelang_add.py > k.py");
+    must(0, "sed 's/^\\( *\\)\\(T.copy(y\\[.*\\)/\\1\\2\\n\\1if i > 0:\\n\\1    "
+            "T.pipe_barrier(\"mte3\")/' examples/tilelang_add.py > k.py");
     must(1, "cmp k.py examples/tilelang_add.py");
     must(0, "ascsim fix k.py --prune --in-place" PYTHON " && cmp k.py examples/tilelang_add.py");
 }
@@ -257,6 +285,7 @@ void test_cases(TCase *cases)
     tcase_add_test(cases, pruning_makes_a_kernel_of_barriers_faster);
     tcase_add_loop_test(cases, nothing_goes_from_a_kernel_that_needs_all_its_sync, 0, 3);
     tcase_add_test(cases, of_two_that_imply_each_other_one_stays);
+    tcase_add_test(cases, the_cycles_that_are_promised_are_saved);
     tcase_add_test(cases, a_suite_keeps_sync_that_another_shape_needs);
     tcase_add_test(cases, a_barrier_that_the_compiler_would_put_back_stays);
     tcase_add_test(cases, a_python_block_is_never_left_empty);

@@ -2,9 +2,9 @@
 
 #include "base/file.h"
 #include "base/util.h"
+#include "frontends/ascendc/ascendc.h"
 #include "isa/container.h"
 #include "traces/json.h"
-#include "frontends/ascendc/ascendc.h"
 
 #include <dirent.h>
 #include <stdlib.h>
@@ -40,8 +40,10 @@ static const char *reflected(const Court *court, const Draft *draft, const Setup
     const char *word = setup->words.at[i];
     bool is_joined = starts_with(word, "-I") && word[2];
     bool is_searched = is_joined || (i > 0 && strcmp(setup->words.at[i - 1], "-I") == 0);
-    const char *path = path_resolved(pool, path_join(pool, setup->directory, word + (is_joined ? 2 : 0)));
-    if (!file_exists(path) || !(is_searched || ascendc_is_source(word) || strcmp(path, draft->path) == 0))
+    const char *path =
+        path_resolved(pool, path_join(pool, setup->directory, word + (is_joined ? 2 : 0)));
+    if (!file_exists(path) ||
+        !(is_searched || ascendc_is_source(word) || strcmp(path, draft->path) == 0))
         return word;
     return format(pool, "%s%s", is_joined ? "-I" : "", mirror_image(court->mirror, path));
 }
@@ -80,7 +82,8 @@ Trial *trial_run(Court *court, Draft *draft, const Setup *setup, bool as_on_disk
     bool is_literal = as_on_disk;
     for (size_t i = 0; i < setup->words.len; i++) {
         is_literal |= strcmp(setup->words.at[i], "--") == 0;
-        vec_push(pool, &command.argv, is_literal ? setup->words.at[i] : reflected(court, draft, setup, i));
+        vec_push(pool, &command.argv,
+                 is_literal ? setup->words.at[i] : reflected(court, draft, setup, i));
     }
     /* Python would take the byte code of one draft for that of the next. */
     strings_add(pool, &command.environment, "PYTHONDONTWRITEBYTECODE=1");
