@@ -3,6 +3,8 @@
 #include "frontends/lib/vector.h"
 #include "isa/number.h"
 
+#include <assert.h>
+
 static Term step(const Formula *f, Node node)
 {
     node.from = node.from ? node.from : node.type;
@@ -44,7 +46,8 @@ Term like(Term model, double value)
 /* A C number takes the type of its partner. */
 static Term typed(Term x, Term partner)
 {
-    return x.type != DT_F64 ? x : like(partner, number_to_double(DT_F64, x.scalar.value));
+    assert(x.f || partner.f);
+    return x.f ? x : like(partner, number_to_double(DT_F64, x.scalar.value));
 }
 
 /* A scalar is spread anew for each use, and so takes no room in between. */
