@@ -1,16 +1,7 @@
 #include "frontends/tile/a950/regs.h"
 
-#include <string.h>
-
 /* From this stride on, the indices of a register's elements need more than 16 bits. */
 enum { FAR_STRIDE = 512 };
-
-DType integer_of_size(unsigned size, bool is_signed)
-{
-    static const DType types[][2] = {
-        {DT_U8, DT_S8}, {DT_U16, DT_S16}, {DT_U32, DT_S32}, {DT_U64, DT_S64}};
-    return types[__builtin_ctz(size)][is_signed];
-}
 
 static bool is_gathered(const Mesh *mesh)
 {
@@ -69,10 +60,7 @@ Operand regs_emit(Regs *r, Opcode op, DType type, DType from, const Operand *arg
     if (type && !op_takes_types(op, type, from))
         tile_error(r->l->k, r->l->loc, "%s cannot work on %s on the 950", r->call->op->name,
                    dtypes[from].name);
-    Operand all[MAX_OPERANDS] = {builder_register(r->c->b)};
-    memcpy(all + 1, args, count * sizeof *args);
-    builder_emit(r->c->b, op, type, from, all, count + 1);
-    return all[0];
+    return register_from(r->c, op, type, from, args, count);
 }
 
 Operand regs_constant(Regs *r, DType type, double value)
@@ -94,35 +82,6 @@ Operand regs_positions(Regs *r, DType type, Operand first, Operand columns)
 {
     Operand start = code_add(r->c, code_step(r->c, first, r->row, columns), r->column);
     return VF(r, vci, type, code_convert(r->c, type, DT_S64, start));
-}
-
-Operand regs_spread(Regs *r, Operand data, unsigned to, unsigned from)
-{
-    for (; from < to; from *= 2)
-        data = VF_FROM(r, OP_vf_vunpack, integer_of_size(2 * from, false),
-                       integer_of_size(from, false), data);
-    return data;
-}
-
-Operand regs_pack(Regs *r, Operand data, unsigned to, unsigned from)
-{
-    for (; from > to; from /= 2)
-        data = VF_FROM(r, OP_vf_vpack, vf_width(integer_of_size(from / 2, false)),
-                       vf_width(integer_of_size(from, false)), data);
-    return data;
-}
-
-Operand regs_load_bytes(Regs *r, Operand address)
-{
-    Operand ahead = VF(r, vldas, DT_NONE, address);
-    return VF(r, vldus, DT_NONE, ahead, address);
-}
-
-void regs_store_bytes(Regs *r, Operand address, Operand data, Operand size)
-{
-    Operand held = builder_register(r->c->b), at = code_variable(r->c, address);
-    EMIT(r->c->b, OP_vf_vstus, DT_NONE, data, held, at, size, number(VF_POST_UPDATE));
-    EMIT(r->c->b, OP_vf_vstas, DT_NONE, held, at);
 }
 
 /* Elements of 4 bits go in pairs, which take two lanes. */
@@ -154,7 +113,7 @@ static Operand gathered(Regs *r, const Mesh *mesh, Operand row)
     Operand mask = lane == r->width ? r->mask : VF(r, plt, vf_width(type), regs_count(r));
     Operand data = VF_FROM(r, OP_vf_vgather2, vf_width(mesh->type), integer_of_size(lane, false),
                            code_sub(c, address, skipped), index, mask);
-    return regs_spread(r, data, r->width, lane);
+    return register_relay(r->c, data, r->width, lane);
 }
 
 static Operand fractal_address(Regs *r, const Mesh *mesh, Operand row)
@@ -177,7 +136,8 @@ Operand regs_load(Regs *r, const Mesh *mesh)
     unsigned size = dtype_size(mesh->type), lane = lane_size(r, mesh);
     Operand offset = mesh_bytes(r->c, mesh, r->column);
     if (!moves_at_once(r, mesh))
-        return regs_spread(r, regs_load_bytes(r, code_add(r->c, row, offset)), lane, size);
+        return register_relay(r->c, register_load_bytes(r->c, code_add(r->c, row, offset)), lane,
+                              size);
     VfLoadDist dist = lane == size       ? VF_LOAD_NORM
                       : lane == 2 * size ? VF_LOAD_UNPACK
                                          : VF_LOAD_UNPACK4;
@@ -202,6 +162,6 @@ void regs_store(Regs *r, const Mesh *mesh, Operand data)
         EMIT(c->b, OP_vf_vsts, vf_width(integer_of_size(lane, false)), data, row, r->mask, offset,
              number(dist));
     else
-        regs_store_bytes(r, code_add(c, row, offset), regs_pack(r, data, size, lane),
-                         mesh_bytes(c, mesh, regs_count(r)));
+        register_store_bytes(r->c, code_add(c, row, offset), register_relay(r->c, data, size, lane),
+                             mesh_bytes(c, mesh, regs_count(r)));
 }

@@ -4,8 +4,8 @@
 #ifndef ASCSIM_FRONTENDS_TILE_A950_REGS_H
 #define ASCSIM_FRONTENDS_TILE_A950_REGS_H
 
+#include "frontends/lib/registers.h"
 #include "frontends/tile/a950/mesh.h"
-#include "isa/vf_modes.h"
 
 typedef struct {
     Lowering *l;
@@ -32,8 +32,6 @@ Operand regs_emit(Regs *r, Opcode op, DType type, DType from, const Operand *arg
               COUNT_OF(((const Operand[]){__VA_ARGS__})))
 #define VF(r, name, type, ...) VF_FROM(r, OP_vf_##name, type, type, __VA_ARGS__)
 
-DType integer_of_size(unsigned size, bool is_signed);
-
 static inline DType regs_type(const Regs *r)
 {
     return vf_width(integer_of_size(r->width, false));
@@ -53,14 +51,6 @@ Operand regs_positions(Regs *r, DType type, Operand first, Operand columns);
 /* The elements at the row and column in hand. A store needs them adjacent. */
 Operand regs_load(Regs *r, const Mesh *mesh);
 void regs_store(Regs *r, const Mesh *mesh, Operand data);
-
-/* Between elements of `from` and of `to` bytes, side by side at the start of a register. */
-Operand regs_spread(Regs *r, Operand data, unsigned to, unsigned from);
-Operand regs_pack(Regs *r, Operand data, unsigned to, unsigned from);
-
-/* The start of a register, at any address. */
-Operand regs_load_bytes(Regs *r, Operand address);
-void regs_store_bytes(Regs *r, Operand address, Operand data, Operand size);
 
 /* Converts, by way of other types if need be; and the widest of all those. */
 Operand regs_convert(Regs *r, Operand data, DType to, DType from, Rounding rounding, bool saturate);
