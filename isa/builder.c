@@ -54,6 +54,12 @@ Operand builder_param(Builder *b, Param param)
         fail(ASC_BAD_INPUT, "%s: a kernel may have at most %d parameters", b->kernel->name,
              MAX_PARAMS);
     param.name = intern(b, param.name);
+    Param given = param;
+    memset(&param.fields, 0, sizeof param.fields);
+    vec_each (field, &given.fields) {
+        vec_push(b->pool, &param.fields, *field);
+        vec_last(&param.fields)->name = intern(b, field->name);
+    }
     vec_push(b->pool, &b->kernel->params, param);
     return (Operand){OPERAND_REGISTER, b->kernel->params.len - 1};
 }

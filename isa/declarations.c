@@ -140,7 +140,7 @@ static void name_register(Assembler *a, const char *name, Operand operand)
     }
 }
 
-/* .param name "," type */
+/* .param name "," type ["," size] */
 static void declare_param(Assembler *a)
 {
     if (a->section)
@@ -151,12 +151,28 @@ static void declare_param(Assembler *a)
     Param param = {.name = parse_name(&a->p, &is_symbol)};
     expect(&a->p, ",");
     parse_param_type(&a->p, &param);
+    if (param.kind == PARAM_POINTER && take(&a->p, ","))
+        param.size = (uint32_t)parse_constant(&a->p, MAX_STRUCT_SIZE);
     if (param_size(&param) == 0)
         parse_error(&a->p, "a parameter takes at least one byte");
     Operand operand = builder_param(a->p.builder, param);
     name_register(a, format(a->p.pool, "%u", (unsigned)operand.value), operand);
     if (is_symbol)
         name_register(a, param.name, operand);
+}
+
+/* .field name "," dtype "," offset ["," count] */
+static void declare_field(Assembler *a)
+{
+    Parser *p = &a->p;
+    if (a->kernel->params.len == 0)
+        parse_error(p, "a field follows the .param of its struct");
+    bool is_symbol;
+    StructField field = {.name = owned(a, parse_name(p, &is_symbol))};
+    field.type = (expect(p, ","), parse_dtype(p));
+    field.offset = (expect(p, ","), (uint32_t)parse_constant(p, MAX_STRUCT_SIZE));
+    field.count = take(p, ",") ? (uint32_t)parse_constant(p, MAX_STRUCT_SIZE) : 1;
+    vec_push(a->kernel->pool, &vec_last(&a->kernel->params)->fields, field);
 }
 
 /* .buffer name "," memory "," size ["," offset] */
@@ -362,6 +378,7 @@ bool parse_declaration(Assembler *a, Word name)
         {"auto_sync", declare_auto_sync},
         {"api", declare_api},
         {"param", declare_param},
+        {"field", declare_field},
         {"buffer", declare_buffer},
         {"private", declare_private},
         {"data", declare_data},

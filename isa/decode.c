@@ -140,6 +140,22 @@ static void read_params(Reader *r)
     }
 }
 
+static void read_fields(Reader *r)
+{
+    uint32_t index = get32(r);
+    if (index >= r->kernel->params.len)
+        damaged(r, "there is no such parameter");
+    Param *param = &r->kernel->params.at[index];
+    param->size = get32(r);
+    while (r->at < r->end) {
+        StructField field = {.name = get_string(r)};
+        field.type = get_type(r);
+        field.offset = get32(r);
+        field.count = get32(r);
+        vec_push(r->pool, &param->fields, field);
+    }
+}
+
 static void read_buffers(Reader *r)
 {
     while (r->at < r->end) {
@@ -256,6 +272,7 @@ static void read_section(Reader *r, const char *tag)
         {"STRS", read_strings}, {"KERN", read_kernel}, {"PARM", read_params},
         {"BUFS", read_buffers}, {"LOCS", read_locs},   {"TEXT", read_text},
         {"CODE", read_code},    {"ARGS", read_args},   {"TENS", read_tensor},
+        {"flds", read_fields},
     };
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         if (strcmp(tag, sections[i].tag) == 0) {

@@ -209,7 +209,15 @@ static void print_param(const Printer *p, size_t index)
     else if (param->type)
         text_printf(p->out, "%s%s", dtypes[param->type].name,
                     param->kind == PARAM_POINTER ? "*" : "");
+    if (param->kind == PARAM_POINTER && param->fields.len > 0)
+        text_printf(p->out, ", %" PRIu32, param->size);
     text_puts(p->out, "\n");
+    vec_each (field, &param->fields) {
+        text_puts(p->out, ".field ");
+        print_name(p->out, field->name, is_identifier(field->name));
+        text_printf(p->out, ", %s, %" PRIu32 ", %" PRIu32 "\n", dtypes[field->type].name,
+                    field->offset, field->count);
+    }
 }
 
 static void print_head(const Printer *p)

@@ -74,6 +74,19 @@ static void put_kernel(Writer *w, const Kernel *kernel)
     end_section(w, "KERN");
 }
 
+static void put_fields(Writer *w, size_t index, const Param *param)
+{
+    put(w, index);
+    put(w, param->size);
+    vec_each (field, &param->fields) {
+        put_string(w, field->name);
+        put_string(w, dtypes[field->type].name);
+        put(w, field->offset);
+        put(w, field->count);
+    }
+    end_section(w, "flds");
+}
+
 static void put_tables(Writer *w, const Kernel *kernel)
 {
     vec_each (param, &kernel->params) {
@@ -83,6 +96,9 @@ static void put_tables(Writer *w, const Kernel *kernel)
         put(w, param->kind == PARAM_STRUCT ? param->size : 0);
     }
     end_section(w, "PARM");
+    for (size_t i = 0; i < kernel->params.len; i++)
+        if (kernel->params.at[i].fields.len > 0)
+            put_fields(w, i, &kernel->params.at[i]);
     vec_each (buffer, &kernel->buffers) {
         put_string(w, buffer->name);
         put_string(w, memory_name(buffer->memory));

@@ -58,12 +58,20 @@ typedef struct {
 
 typedef enum { PARAM_POINTER, PARAM_SCALAR, PARAM_STRUCT } ParamKind;
 
+/* A number in a struct, or an array of them. */
+typedef struct {
+    const char *name; /* a path, such as cube.baseM or steps[2].length */
+    DType type;
+    uint32_t offset, count;
+} StructField;
+
 typedef struct {
     const char *name;
     ParamKind kind;
-    DType type;    /* of the scalar or the elements; DT_NONE for GM_ADDR and the like */
-    Shape shape;   /* of the tensor */
-    uint32_t size; /* of a struct */
+    DType type;              /* of the scalar or the elements; DT_NONE for GM_ADDR and the like */
+    Shape shape;             /* of the tensor */
+    uint32_t size;           /* of a struct, passed by value or pointed at */
+    Vec(StructField) fields; /* of that struct, if they are known */
 } Param;
 
 typedef struct {

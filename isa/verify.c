@@ -110,6 +110,11 @@ static void verify_params(const Verifier *v)
         require(v, given == 0 || given == size, "the stored argument for %s has %zu bytes, not %zu",
                 param->name, given, size);
         shape_bytes(&param->shape, param->type);
+        vec_each (field, &param->fields) {
+            uint64_t bytes = (uint64_t)field->count * dtype_size(field->type);
+            require(v, bytes > 0 && field->offset + bytes <= MIN(param->size, MAX_STRUCT_SIZE),
+                    "field %s does not lie in %s", field->name, param->name);
+        }
     }
 }
 

@@ -277,7 +277,7 @@ static bool can_round(Opcode op, DType type, DType from, Rounding rounding)
 static Kernel *every_operation(void)
 {
     Builder *b = builder_new(pool, "scalars", &family_a2);
-    Operand out = builder_param(b, (Param){"out", PARAM_POINTER, DT_U64, {1, {1 << 16}}, 0});
+    Operand out = builder_param(b, (Param){"out", PARAM_POINTER, DT_U64, .shape = {1, {1 << 16}}});
     builder_begin(b, CORE_AIV);
     Operand i = builder_register(b), at = builder_register(b), result = builder_register(b);
     Operand loop = builder_label(b), values[DT_COUNT][2];
