@@ -4,7 +4,15 @@
 
 #include "tensor.h"
 
+/* A call that the vendor's library lets compile, and issues nothing for on this chip. */
+#define ASCSIM_ON_OTHER_CHIPS(call) \
+    ascsim::op("report", ascsim::Rule::illegal_operand, "this chip has no " #call)
+
 namespace AscendC {
+
+template <typename T> struct GetDstType {
+    using Type = T;
+};
 
 struct LoadData2DParams {
     constexpr LoadData2DParams() {}
@@ -32,6 +40,41 @@ struct LoadData2dTransposeParams {
 
     uint16_t startIndex = 0, srcStride = 0, dstGap = 0, dstFracGap = 0;
     uint8_t repeatTimes = 0, addrMode = 0;
+};
+
+/* The 950's, but A2 has the names too. */
+struct LoadData2DParamsV2 {
+    constexpr LoadData2DParamsV2() {}
+
+    constexpr LoadData2DParamsV2(uint32_t mStart, uint32_t kStart, uint16_t mStep, uint16_t kStep,
+                                 int32_t srcStride, uint16_t dstStride, bool transpose, uint8_t sid)
+        : mStartPosition(mStart), kStartPosition(kStart), mStep(mStep), kStep(kStep),
+          srcStride(srcStride), dstStride(dstStride), ifTranspose(transpose), sid(sid)
+    {}
+
+    uint32_t mStartPosition = 0, kStartPosition = 0;
+    uint16_t mStep = 0, kStep = 0;
+    int32_t srcStride = 0;
+    uint16_t dstStride = 0;
+    bool ifTranspose = false;
+    uint8_t sid = 0;
+};
+
+/* Here the source is counted in fractals. */
+struct LoadData2dTransposeParamsV2 {
+    constexpr LoadData2dTransposeParamsV2() {}
+
+    constexpr LoadData2dTransposeParamsV2(uint16_t start, uint8_t repeats, uint16_t srcStride,
+                                          uint16_t dstGap, uint16_t dstFracGap, uint16_t srcFracGap,
+                                          uint8_t addrMode = 0)
+        : startIndex(start), repeatTimes(repeats), srcStride(srcStride), dstGap(dstGap),
+          dstFracGap(dstFracGap), srcFracGap(srcFracGap), addrMode(addrMode)
+    {}
+
+    uint16_t startIndex = 0;
+    uint8_t repeatTimes = 0;
+    uint16_t srcStride = 0, dstGap = 0, dstFracGap = 0, srcFracGap = 0;
+    uint8_t addrMode = 0;
 };
 
 template <typename T> struct InitConstValueParams {
@@ -77,13 +120,12 @@ struct MmadParams {
 #define ASCSIM_FILL(mnemonic) \
     op<T>(mnemonic, at(dst), p.initValue, p.repeatTimes, p.blockNum, p.dstGap)
 
-template <typename T, typename U = T>
+template <typename T, typename U = PrimT<T>, ascsim::if_element<T, U> = true>
 __aicore__ inline void Fill(const LocalTensor<T> &dst, const InitConstValueParams<U> &p)
 {
     using namespace ascsim;
-    static_assert(__is_same(T, U), "the value must have the tensor's element type");
     if ASCEND_IS_AIC {
-        if constexpr (!is_any<T, half, bfloat16_t, float, int16_t, uint16_t, int32_t, uint32_t>)
+        if constexpr (!is_any<U, half, bfloat16_t, float, int16_t, uint16_t, int32_t, uint32_t>)
             op("report", Rule::illegal_operand, "Fill takes elements of 16 or 32 bits");
         else if (memory_of(dst) == Hardware::L1)
             ASCSIM_FILL("create_cbuf_matrix");
@@ -97,16 +139,16 @@ __aicore__ inline void Fill(const LocalTensor<T> &dst, const InitConstValueParam
 }
 #undef ASCSIM_FILL
 
-template <typename T, typename U = T>
+template <typename T, typename U = PrimT<T>, ascsim::if_element<T, U> = true>
 __aicore__ inline void InitConstValue(const LocalTensor<T> &dst, const InitConstValueParams<U> &p)
 {
     Fill(dst, p);
 }
 
 /* Only the path from GM to L1 heeds addrMode, and only those from L1 transpose. */
-#define ASCSIM_LOAD(mnemonic, ...)                                                                 \
-    op<bits_of<T>>(mnemonic, at(dst), at(src), p.startIndex, p.repeatTimes, p.srcStride, p.dstGap, \
-                   __VA_ARGS__)
+#define ASCSIM_LOAD(mnemonic, ...)                                                        \
+    op<moved_as<T>>(mnemonic, at(dst), at(src), p.startIndex, p.repeatTimes, p.srcStride, \
+                    p.dstGap, __VA_ARGS__)
 
 #if !ASCSIM_950
 template <typename T>
@@ -115,13 +157,43 @@ __aicore__ inline void LoadData(const LocalTensor<T> &dst, const LocalTensor<T> 
 {
     using namespace ascsim;
     if ASCEND_IS_AIC {
-        bool transpose = p.ifTranspose && !__is_same(T, int4b_t);
+        bool transpose = p.ifTranspose && SizeOfBits<T>::value != 4;
         if (memory_of(src) == Hardware::L1 && memory_of(dst) == Hardware::L0A)
             ASCSIM_LOAD("load_cbuf_to_ca", p.sid, transpose);
         else if (memory_of(src) == Hardware::L1 && memory_of(dst) == Hardware::L0B)
             ASCSIM_LOAD("load_cbuf_to_cb", p.sid, transpose);
         else
             ASCSIM_NO_PATH(LoadData, "from L1 to L0A or L0B");
+    }
+}
+
+template <typename T, template <typename> class Tensor>
+__aicore__ inline void LoadData(const LocalTensor<T> &, const Tensor<T> &,
+                                const LoadData2DParamsV2 &)
+{
+    ASCSIM_ON_OTHER_CHIPS(LoadData with LoadData2DParamsV2);
+}
+
+template <typename T>
+__aicore__ inline void LoadDataWithTranspose(const LocalTensor<T> &, const LocalTensor<T> &,
+                                             const LoadData2dTransposeParamsV2 &)
+{
+    ASCSIM_ON_OTHER_CHIPS(LoadDataWithTranspose with LoadData2dTransposeParamsV2);
+}
+
+/* B keeps two of every four terms, and the indices say which. */
+template <typename T = int8_t, typename U = uint8_t, ascsim::if_element<T, int8_t> = true,
+          ascsim::if_element<U, uint8_t> = true>
+__aicore__ inline void LoadDataWithSparse(const LocalTensor<T> &dst, const LocalTensor<T> &src,
+                                          const LocalTensor<U> &indices, const LoadData2DParams &p)
+{
+    using namespace ascsim;
+    if ASCEND_IS_AIC {
+        if (memory_of(src) == Hardware::L1 && memory_of(indices) == Hardware::L1 &&
+            memory_of(dst) == Hardware::L0B)
+            op("load_cbuf_to_cb_sp", at(dst), at(src), at(indices), p.startIndex, p.repeatTimes);
+        else
+            ASCSIM_NO_PATH(LoadDataWithSparse, "from L1 to L0B");
     }
 }
 #endif
@@ -149,9 +221,14 @@ __aicore__ inline void LoadDataWithTranspose(const LocalTensor<T> &dst, const Lo
 {
     using namespace ascsim;
     if ASCEND_IS_AIC {
-        if constexpr (__is_same(T, int4b_t))
-            op("unsupported", "LoadDataWithTranspose of int4b_t");
-        else if (memory_of(src) == Hardware::L1 && memory_of(dst) == Hardware::L0A)
+        if constexpr (SizeOfBits<T>::value == 4) {
+            static_assert(!on_950, "the 950 transposes 4-bit elements only with LoadData");
+            if (memory_of(src) == Hardware::L1 && memory_of(dst) == Hardware::L0B)
+                op<s4>("load_cbuf_to_cb_transpose_s4", at(dst), at(src), p.startIndex,
+                       p.repeatTimes, p.srcStride, p.dstGap, inc, p.dstFracGap);
+            else
+                ASCSIM_NO_PATH(LoadDataWithTranspose of int4b_t, "from L1 to L0B");
+        } else if (memory_of(src) == Hardware::L1 && memory_of(dst) == Hardware::L0A)
             ASCSIM_NOT_ON_950(dst, ASCSIM_LOAD("load_cbuf_to_ca_transpose", inc, p.dstFracGap));
         else if (memory_of(src) == Hardware::L1 && memory_of(dst) == Hardware::L0B)
             ASCSIM_LOAD("load_cbuf_to_cb_transpose", inc, p.dstFracGap);
@@ -182,12 +259,11 @@ __aicore__ inline void multiply(const LocalTensor<Sum> &c, const LocalTensor<A> 
                 (__is_same(Sum, float) ? is_any<A, half, bfloat16_t, float>
                                        : __is_same(Sum, int32_t) && is_any<A, int8_t, int4b_t>),
             "Mmad sums half, bfloat16_t or float in float, and int8_t or int4b_t in int32_t");
-        if constexpr (__is_same(A, int4b_t))
-            op("unsupported", "Mmad of int4b_t");
-        else if (memory_of(a) == Hardware::L0A && memory_of(b) == Hardware::L0B &&
-                 memory_of(c) == Hardware::L0C)
-            op<Sum, A>("mad", at(c), at(a), at(b), p.m, p.k, p.n, p.unitFlag, p.kDirectionAlign,
-                       from_bias, from_zero, bias);
+        constexpr bool nibbles = __is_same(A, int4b_t); /* whose bias must start the table */
+        if (memory_of(a) == Hardware::L0A && memory_of(b) == Hardware::L0B &&
+            memory_of(c) == Hardware::L0C)
+            op<Sum, A>(nibbles ? "mad_s4" : "mad", at(c), at(a), at(b), p.m, p.k, p.n, p.unitFlag,
+                       p.kDirectionAlign, from_bias, from_zero, nibbles ? 0 : bias);
         else
             ASCSIM_NO_PATH(Mmad, "from L0A and L0B to L0C");
     }
@@ -202,7 +278,8 @@ template <typename Sum, typename A, typename B>
 __aicore__ inline void Mmad(const LocalTensor<Sum> &c, const LocalTensor<A> &a,
                             const LocalTensor<B> &b, const MmadParams &p)
 {
-    ascsim::multiply(c, a, b, p, p.cmatrixSource, p.cmatrixInitVal && !p.isBias, 0);
+    using namespace ascsim;
+    multiply(plain(c), plain(a), plain(b), p, p.cmatrixSource, p.cmatrixInitVal && !p.isBias, 0);
 }
 
 /* The bias's position replaces cmatrixSource: one in L0C stands for the old contents of c. */
@@ -211,11 +288,31 @@ __aicore__ inline void Mmad(const LocalTensor<Sum> &c, const LocalTensor<A> &a,
                             const LocalTensor<B> &b, const LocalTensor<Bias> &bias,
                             const MmadParams &p)
 {
-    bool in_table = ascsim::memory_of(bias) == Hardware::BIAS;
-    if (!in_table && ascsim::memory_of(bias) != Hardware::L0C)
-        ascsim::op("report", ascsim::Rule::illegal_operand, "Mmad needs its bias at C2 or CO1");
-    ascsim::multiply(c, a, b, p, in_table, p.cmatrixInitVal, in_table ? ascsim::at(bias) : 0);
+    using namespace ascsim;
+    bool in_table = memory_of(bias) == Hardware::BIAS;
+    if (!in_table && memory_of(bias) != Hardware::L0C)
+        op("report", Rule::illegal_operand, "Mmad needs its bias at C2 or CO1");
+    multiply(plain(c), plain(a), plain(b), p, in_table, p.cmatrixInitVal && !(on_950 && p.isBias),
+             in_table ? at(bias) : 0);
 }
+
+#if !ASCSIM_950
+template <typename T = int32_t, typename U = int8_t, ascsim::if_element<T, int32_t> = true,
+          ascsim::if_element<U, int8_t> = true>
+__aicore__ inline void MmadWithSparse(const LocalTensor<T> &c, const LocalTensor<U> &a,
+                                      const LocalTensor<U> &b, const MmadParams &p)
+{
+    using namespace ascsim;
+    if ASCEND_IS_AIC {
+        if (memory_of(a) == Hardware::L0A && memory_of(b) == Hardware::L0B &&
+            memory_of(c) == Hardware::L0C)
+            op<T, U>("mad_sp", at(c), at(a), at(b), p.m, p.k, p.n, p.unitFlag, false,
+                     p.cmatrixSource, p.cmatrixInitVal);
+        else
+            ASCSIM_NO_PATH(MmadWithSparse, "from L0A and L0B to L0C");
+    }
+}
+#endif
 
 } // namespace AscendC
 

@@ -3,26 +3,38 @@
 #define ASCSIM_BASIC_API_CUBE_950_H
 
 #include "copy.h"
-#include "cube.h"
+#include "cube_image.h"
 
 namespace AscendC {
 
-struct LoadData2DParamsV2 {
-    constexpr LoadData2DParamsV2() {}
+template <> struct GetDstType<mx_fp8_e4m3_t> : GetDstType<fp8_e4m3fn_t> {};
+template <> struct GetDstType<mx_fp8_e5m2_t> : GetDstType<fp8_e5m2_t> {};
 
-    constexpr LoadData2DParamsV2(uint32_t mStart, uint32_t kStart, uint16_t mStep, uint16_t kStep,
-                                 int32_t srcStride, uint16_t dstStride, bool transpose, uint8_t sid)
-        : mStartPosition(mStart), kStartPosition(kStart), mStep(mStep), kStep(kStep),
-          srcStride(srcStride), dstStride(dstStride), ifTranspose(transpose), sid(sid)
+struct LoadDataRepeatParamWithStride : LoadDataRepeatParam {
+    constexpr LoadDataRepeatParamWithStride() {}
+
+    constexpr LoadDataRepeatParamWithStride(uint16_t stride, uint8_t repeats, uint8_t alongK,
+                                            uint16_t dstStride)
+        : LoadDataRepeatParam(stride, repeats, alongK), dstStride(dstStride)
     {}
 
-    uint32_t mStartPosition = 0, kStartPosition = 0;
-    uint16_t mStep = 0, kStep = 0;
-    int32_t srcStride = 0;
     uint16_t dstStride = 0;
-    bool ifTranspose = false;
-    uint8_t sid = 0;
 };
+
+__aicore__ inline void SetLoadDataRepeatWithStride(const LoadDataRepeatParamWithStride &p)
+{
+    if ASCEND_IS_AIC
+        set_l3d_rpt(ascsim::repeat_word(p) | uint64_t(p.dstStride) << 32);
+}
+
+template <typename T, const IsResetLoad3dConfig &Config = IS_RESER_LOAD3D_DEFAULT_CONFIG,
+          typename U = PrimT<T>, ascsim::if_element<T, U> = true>
+__aicore__ inline void LoadDataWithStride(const LocalTensor<T> &dst, const LocalTensor<T> &src,
+                                          const LoadData3DParamsV2<U> &p)
+{
+    ascsim::describe_image<Config>(p);
+    ascsim::load_image(dst, src, p);
+}
 
 struct LoadData2DMxParams {
     constexpr LoadData2DMxParams() {}
@@ -36,23 +48,6 @@ struct LoadData2DMxParams {
     uint16_t xStartPosition = 0, yStartPosition = 0;
     uint8_t xStep = 0, yStep = 0;
     uint16_t srcStride = 0, dstStride = 0;
-};
-
-/* Here the source is counted in fractals. */
-struct LoadData2dTransposeParamsV2 {
-    constexpr LoadData2dTransposeParamsV2() {}
-
-    constexpr LoadData2dTransposeParamsV2(uint16_t start, uint8_t repeats, uint16_t srcStride,
-                                          uint16_t dstGap, uint16_t dstFracGap, uint16_t srcFracGap,
-                                          uint8_t addrMode = 0)
-        : startIndex(start), repeatTimes(repeats), srcStride(srcStride), dstGap(dstGap),
-          dstFracGap(dstFracGap), srcFracGap(srcFracGap), addrMode(addrMode)
-    {}
-
-    uint16_t startIndex = 0;
-    uint8_t repeatTimes = 0;
-    uint16_t srcStride = 0, dstGap = 0, dstFracGap = 0, srcFracGap = 0;
-    uint8_t addrMode = 0;
 };
 
 #define ASCSIM_WINDOW(mnemonic)                                                                  \

@@ -3,6 +3,7 @@
 #ifndef ASCSIM_BASIC_API_FIXPIPE_H
 #define ASCSIM_BASIC_API_FIXPIPE_H
 
+#include "cube.h"
 #include "flags.h"
 
 namespace AscendC {
@@ -49,6 +50,9 @@ struct FixpipeParamsV220 {
     bool isChannelSplit = false;
 };
 
+using FixpipeParamsM300 = FixpipeParamsV220;
+using FixpipeParamsM310 = FixpipeParamsV220;
+
 struct DataCopyCO12DstParams {
     constexpr DataCopyCO12DstParams() {}
 
@@ -83,21 +87,52 @@ __aicore__ inline void SetFixpipePreQuantFlag(uint64_t scale)
         set_quant_pre(scale);
 }
 
+__aicore__ inline void SetFixPipeClipRelu(uint64_t)
+{
+    if constexpr (ascsim::on_950)
+        ascsim::op("unsupported", "SetFixPipeClipRelu");
+    else
+        ASCSIM_ON_OTHER_CHIPS(SetFixPipeClipRelu);
+}
+
+template <typename T> __aicore__ inline void SetFixPipeAddr(const LocalTensor<T> &, uint16_t)
+{
+    ASCSIM_ON_OTHER_CHIPS(SetFixPipeAddr);
+}
+
+/* The vendor's internal names, which libraries use. */
+
+__aicore__ inline void SetQuantPreImpl(uint64_t scale)
+{
+    SetFixpipePreQuantFlag(scale);
+}
+
+__aicore__ inline void SetNdParaImpl(uint64_t word)
+{
+    SetFixpipeNz2ndFlag(word, word >> 16, word >> 32);
+}
+
+__aicore__ inline void SetFpcImpl(uint64_t word)
+{
+    if ASCEND_IS_AIC
+        set_fpc(word);
+}
+
 } // namespace AscendC
 
 namespace ascsim {
 
 __aicore__ inline void select_tables(uint64_t relu_offset, uint64_t quant_offset, bool unit_flag)
 {
-    if ASCEND_IS_AIC
-        set_fpc(uint64_t(unit_flag) << 63 | quant_offset / 128 << 8 | relu_offset / 64);
+    SetFpcImpl(uint64_t(unit_flag) << 63 | quant_offset / 128 << 8 | relu_offset / 64);
 }
 
 template <typename T, typename Sum>
 inline constexpr bool fixpipe_converts =
-    on_950                  ? is_any<Sum, float, int32_t>
-    : __is_same(Sum, float) ? is_any<T, float, half, bfloat16_t, int8_t, uint8_t>
-                            : __is_same(Sum, int32_t) && is_any<T, int32_t, half, int8_t, uint8_t>;
+    on_950 ? is_any<Sum, float, int32_t>
+    : __is_same(Sum, float)
+        ? is_any<T, float, half, bfloat16_t, int8_t, uint8_t>
+        : __is_same(Sum, int32_t) && is_any<T, int32_t, half, int16_t, int8_t, uint8_t>;
 
 /* From DEQF16 on, each mode with one scale is followed by its twin with one for each column. */
 constexpr bool scales_by_column(QuantMode_t mode)
@@ -140,7 +175,8 @@ __aicore__ inline void DataCopy(const GlobalTensor<T> &dst, const LocalTensor<Su
 {
     using namespace ascsim;
     if ASCEND_IS_AIC {
-        static_assert(fixpipe_converts<T, Sum>, "no conversion out of L0C has these types");
+        static_assert(fixpipe_converts<PrimT<T>, PrimT<Sum>>,
+                      "no conversion out of L0C has these types");
         if (memory_of(src) == Hardware::L0C)
             ASCSIM_DRAIN("copy_matrix_cc_to_gm");
         else
@@ -154,7 +190,8 @@ __aicore__ inline void DataCopy(const LocalTensor<T> &dst, const LocalTensor<Sum
 {
     using namespace ascsim;
     if ASCEND_IS_AIC {
-        static_assert(fixpipe_converts<T, Sum>, "no conversion out of L0C has these types");
+        static_assert(fixpipe_converts<PrimT<T>, PrimT<Sum>>,
+                      "no conversion out of L0C has these types");
         if (memory_of(src) != Hardware::L0C || memory_of(dst) != Hardware::L1)
             ASCSIM_NO_PATH(the fixpipe, "from L0C to GM or L1");
         else if (p.quantPre == NoQuant && !on_950)
@@ -171,10 +208,13 @@ __aicore__ inline void DataCopy(const LocalTensor<T> &dst, const LocalTensor<Sum
 
 namespace ascsim {
 
+template <typename Tensor> inline constexpr bool is_global = false;
+template <typename T> inline constexpr bool is_global<GlobalTensor<T>> = true;
+
 /* The steps of one Fixpipe call. What goes to L1 is always plain NZ, whatever the layout says. */
 template <typename Dst, typename Sum, CO2Layout Layout> struct Drain {
     using T = typename Dst::PrimType;
-    static constexpr bool to_gm = __is_same(Dst, GlobalTensor<T>);
+    static constexpr bool to_gm = is_global<Dst>;
     static constexpr bool to_nd = to_gm && Layout == CO2Layout::ROW_MAJOR;
 
     const Dst &dst;
@@ -231,21 +271,100 @@ template <typename Dst, typename Sum, CO2Layout Layout> struct Drain {
 
 namespace AscendC {
 
-#define ASCSIM_FIXPIPE(Tensor)                                                                   \
-    template <typename T, typename Sum, const FixpipeConfig &Config = CFG_ROW_MAJOR>             \
-    __aicore__ inline void Fixpipe(const Tensor<T> &dst, const LocalTensor<Sum> &src,            \
-                                   const FixpipeParamsV220 &p)                                   \
-    {                                                                                            \
-        if ASCEND_IS_AIC                                                                         \
-            ascsim::Drain<Tensor<T>, Sum, Config.format>{dst, src, p}.run();                     \
-    }                                                                                            \
-    template <typename T, typename Sum, const FixpipeConfig &Config = CFG_ROW_MAJOR,             \
-              typename Scale = uint64_t>                                                         \
-    __aicore__ inline void Fixpipe(const Tensor<T> &dst, const LocalTensor<Sum> &src,            \
-                                   const LocalTensor<Scale> &scales, const FixpipeParamsV220 &p) \
-    {                                                                                            \
-        if ASCEND_IS_AIC                                                                         \
-            ascsim::Drain<Tensor<T>, Sum, Config.format>{dst, src, p}.run(scales);               \
+/* The older parameters, which count bursts of blocks. */
+
+struct QuantParams {
+    constexpr QuantParams(QuantMode_t mode = NoQuant, uint64_t scale = 0)
+        : quantPre(mode), deqScalar(scale)
+    {}
+
+    QuantMode_t quantPre;
+    uint64_t deqScalar;
+};
+
+struct Nz2NdParams {
+    constexpr Nz2NdParams() {}
+
+    constexpr Nz2NdParams(bool enable, uint16_t matrices, uint16_t srcMatrix, uint16_t dstMatrix,
+                          uint16_t columns)
+        : nz2ndEn(enable), ndNum(matrices), srcNdStride(srcMatrix), dstNdStride(dstMatrix),
+          originalNSize(columns)
+    {}
+
+    bool nz2ndEn = false;
+    uint16_t ndNum = 1, srcNdStride = 0, dstNdStride = 0, originalNSize = 0;
+};
+
+template <typename T = int32_t> struct FixpipeParams {
+    constexpr FixpipeParams() {}
+
+    constexpr FixpipeParams(uint16_t bursts, uint16_t length, uint16_t srcGap, uint32_t dstGap)
+        : cburstNum(bursts), burstLen(length), srcStride(srcGap), dstStride(dstGap)
+    {}
+
+    uint16_t cburstNum = 1, burstLen = 1, srcStride = 0;
+    uint32_t dstStride = 0;
+    QuantParams quantParams;
+    bool reluEn = false;
+    Nz2NdParams nz2ndParams;
+    uint8_t unitFlag = 0;
+};
+
+} // namespace AscendC
+
+namespace ascsim {
+
+template <typename Dst, typename Sum, typename... Scales>
+__aicore__ inline void drain_bursts(const Dst &dst, const LocalTensor<Sum> &src,
+                                    const FixpipeParams<PrimT<Sum>> &old, const Scales &...scales)
+{
+    const Nz2NdParams &nd = old.nz2ndParams;
+    uint16_t rows = old.burstLen / 2;
+    uint32_t written = old.burstLen * sizeof(typename Dst::PrimType) / sizeof(PrimT<Sum>);
+    FixpipeParamsV220 p(nd.nz2ndEn ? nd.originalNSize : old.cburstNum * BLOCK_CUBE, rows,
+                        old.srcStride * BLOCK_CUBE + AlignUp(rows, BLOCK_CUBE),
+                        old.dstStride + (nd.nz2ndEn ? 0 : written), old.reluEn,
+                        old.quantParams.quantPre, old.quantParams.deqScalar, nd.ndNum,
+                        nd.srcNdStride, nd.dstNdStride, old.unitFlag);
+    if (nd.nz2ndEn)
+        Drain<Dst, Sum, CO2Layout::ROW_MAJOR>{dst, src, p}.run(scales...);
+    else
+        Drain<Dst, Sum, CO2Layout::NZ>{dst, src, p}.run(scales...);
+}
+
+} // namespace ascsim
+
+namespace AscendC {
+
+#define ASCSIM_FIXPIPE(Tensor)                                                                    \
+    template <typename T, typename Sum, const FixpipeConfig &Config = CFG_ROW_MAJOR>              \
+    __aicore__ inline void Fixpipe(const Tensor<T> &dst, const LocalTensor<Sum> &src,             \
+                                   const FixpipeParamsV220 &p)                                    \
+    {                                                                                             \
+        if ASCEND_IS_AIC                                                                          \
+            ascsim::Drain<Tensor<T>, Sum, Config.format>{dst, src, p}.run();                      \
+    }                                                                                             \
+    template <typename T, typename Sum, const FixpipeConfig &Config = CFG_ROW_MAJOR,              \
+              typename Scale = uint64_t>                                                          \
+    __aicore__ inline void Fixpipe(const Tensor<T> &dst, const LocalTensor<Sum> &src,             \
+                                   const LocalTensor<Scale> &scales, const FixpipeParamsV220 &p)  \
+    {                                                                                             \
+        if ASCEND_IS_AIC                                                                          \
+            ascsim::Drain<Tensor<T>, Sum, Config.format>{dst, src, p}.run(ascsim::plain(scales)); \
+    }                                                                                             \
+    template <typename T, typename Sum, typename U = PrimT<Sum>>                                  \
+    __aicore__ inline void Fixpipe(const Tensor<T> &dst, const LocalTensor<Sum> &src,             \
+                                   const FixpipeParams<U> &p)                                     \
+    {                                                                                             \
+        if ASCEND_IS_AIC                                                                          \
+            ascsim::drain_bursts(dst, src, p);                                                    \
+    }                                                                                             \
+    template <typename T, typename Sum, typename Scale, typename U = PrimT<Sum>>                  \
+    __aicore__ inline void Fixpipe(const Tensor<T> &dst, const LocalTensor<Sum> &src,             \
+                                   const LocalTensor<Scale> &scales, const FixpipeParams<U> &p)   \
+    {                                                                                             \
+        if ASCEND_IS_AIC                                                                          \
+            ascsim::drain_bursts(dst, src, p, ascsim::plain(scales));                             \
     }
 ASCSIM_FIXPIPE(GlobalTensor)
 ASCSIM_FIXPIPE(LocalTensor)
