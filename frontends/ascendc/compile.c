@@ -16,10 +16,11 @@ bool ascendc_is_source(const char *path)
 }
 
 /* A precompiled header has absolute paths, so our own must be. */
-Compiler *compiler_new(Pool *pool, const AscendcJob *given, Text *diagnostics)
+Compiler *compiler_new(Pool *pool, const AscendcJob *job, Text *diagnostics)
 {
-    AscendcJob *job = pool_copy(pool, given, sizeof *given);
-    job->home = path_resolved(pool, job->home);
+    AscendcJob *anchored = pool_copy(pool, job, sizeof *job);
+    anchored->home = path_resolved(pool, job->home);
+    job = anchored;
     Compiler *c = NEW(pool, Compiler);
     *c = (Compiler){
         .pool = pool,

@@ -13,9 +13,10 @@ enum { ON_HOST = 1, ON_DEVICE = 2, ON_BOTH = 3, MAX_RESPONSE_DEPTH = 8 };
 typedef struct {
     Pool *pool;
     Arguments *a;
-    const char *word, *value; /* the value, whether it was joined or not */
-    const char *language;     /* of the last -x, or NULL */
-    unsigned sides;           /* that options are for just now */
+    const char *word, *value;    /* the value, whether it was joined or not */
+    const char *language;        /* of the last -x, or NULL */
+    const char *clangs_language; /* and of the last that clang is given */
+    unsigned sides;              /* that options are for just now */
     bool all_ascendc;
     const Chip *model;
     Strings late_directories;
@@ -334,16 +335,13 @@ static void take_input(Parser *p)
     const char *path = p->word, *language = is_built(path) ? NULL : p->language;
     bool is_ascendc = language ? is_among("asc cce", language)
                                : ends_with(path, ".asc") || ends_with(path, ".cce");
-    if (!is_ascendc && (is_built(path) || !p->all_ascendc)) {
-        vec_push(p->pool, &a->others, path);
-        if (language)
-            strings_add(p->pool, &a->rest, "-x", language, path, "-x", "none");
-        else
-            vec_push(p->pool, &a->rest, path);
-        return;
-    }
-    vec_push(p->pool, &a->job.sources, path);
-    vec_push(p->pool, &a->places, a->rest.len);
+    is_ascendc |= p->all_ascendc && !is_built(path);
+    const char *for_clang = language && !is_ascendc ? language : "none";
+    if (strcmp(for_clang, p->clangs_language) != 0)
+        strings_add(p->pool, &a->rest, "-x", p->clangs_language = for_clang);
+    if (is_ascendc)
+        vec_push(p->pool, &a->places, a->rest.len);
+    vec_push(p->pool, is_ascendc ? &a->job.sources : &a->others, path);
     vec_push(p->pool, &a->rest, path);
 }
 
@@ -397,7 +395,7 @@ Arguments *arguments_parse(Pool *pool, const char *home, const Strings *given)
     *a = (Arguments){.job = {.home = home, .separately = true},
                      .rule_targets.pool = pool,
                      .warnings.pool = pool};
-    Parser p = {pool, a, .sides = ON_BOTH};
+    Parser p = {pool, a, .clangs_language = "none", .sides = ON_BOTH};
     vec_each (word, &words)
         p.all_ascendc |= is_among("--asc-aicore-lang --cce-aicore-lang -lib", *word);
     for (size_t i = 0; i < words.len;) {

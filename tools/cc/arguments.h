@@ -21,7 +21,7 @@ typedef struct {
     Text warnings;
 } Arguments;
 
-Arguments *arguments_parse(Pool *pool, const char *home, const Strings *words);
+Arguments *arguments_parse(Pool *pool, const char *home, const Strings *given);
 
 /* Adds a path as make wants it in a rule. */
 void put_for_make(Text *out, const char *path);

@@ -125,7 +125,7 @@ static void link_all(Driver *d)
 {
     Strings argv = clang_command(d);
     ascendc_link_devices(d->pool, &d->a->job, &argv, &d->said);
-    strings_add(d->pool, &argv, "-Wl,--push-state,--as-needed",
+    strings_add(d->pool, &argv, "-x", "none", "-Wl,--push-state,--as-needed",
                 toolchain_host_library(d->pool, &d->a->job), "-lstdc++", "-lm", "-Wl,--pop-state");
     run(d, argv);
 }

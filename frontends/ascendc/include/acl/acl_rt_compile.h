@@ -13,11 +13,11 @@ typedef void *aclrtcProg;
 aclError aclrtcCreateProg(aclrtcProg *program, const char *source, const char *name,
                           int header_count, const char **headers, const char **include_names);
 aclError aclrtcDestroyProg(aclrtcProg *program);
-aclError aclrtcCompileProg(aclrtcProg program, int option_count, const char **options);
+aclError aclrtcCompileProg(aclrtcProg handle, int option_count, const char **options);
 
 /* An expression such as "add<float>" is added before compiling, and looked up afterwards. */
-aclError aclrtcAddNameExpr(aclrtcProg program, const char *expression);
-aclError aclrtcGetLoweredName(aclrtcProg program, const char *expression, const char **symbol);
+aclError aclrtcAddNameExpr(aclrtcProg handle, const char *expression);
+aclError aclrtcGetLoweredName(aclrtcProg handle, const char *expression, const char **symbol);
 
 aclError aclrtcGetBinDataSize(aclrtcProg program, size_t *size);
 aclError aclrtcGetBinData(aclrtcProg program, char *binary);
