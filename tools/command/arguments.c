@@ -4,6 +4,7 @@
 #include "isa/number.h"
 #include "sim/device.h"
 #include "tools/command/npy.h"
+#include "tools/command/operator.h"
 #include "tools/save.h"
 
 #include <errno.h>
@@ -14,20 +15,40 @@
 
 #define DIGITS "0123456789"
 
-Binding parse_binding(Pool *pool, const Kernel *kernel, const char *option, const char *text)
+const char *binding_name(Pool *pool, const char *text)
+{
+    return pool_copy(pool, text, strcspn(text, "="));
+}
+
+Binding binding_value(Pool *pool, const char *option, const char *text)
 {
     size_t length = strcspn(text, "=");
     Binding binding = {0, text + length + 1, format(pool, "%s %s", option, text)};
     if (length == 0 || !text[length] || !*binding.value)
         fail(ASC_BAD_INPUT, "%s: expected NAME=VALUE", binding.origin);
-    const char *name = pool_copy(pool, text, length);
+    return binding;
+}
+
+/* The count of parameters, if there is none such. */
+static size_t param_named(Pool *pool, const Kernel *kernel, const char *name)
+{
+    size_t i = 0;
+    while (i < kernel->params.len && strcmp(name, kernel->params.at[i].name) != 0 &&
+           strcmp(name, format(pool, "%zu", i)) != 0)
+        i++;
+    return i;
+}
+
+Binding parse_binding(Pool *pool, const Kernel *kernel, const char *option, const char *text)
+{
+    Binding binding = binding_value(pool, option, text);
+    const char *name = binding_name(pool, text);
+    binding.param = param_named(pool, kernel, name);
+    if (binding.param < kernel->params.len)
+        return binding;
     Text names = {.pool = pool};
-    for (; binding.param < kernel->params.len; binding.param++) {
-        const char *known = kernel->params.at[binding.param].name;
-        if (strcmp(name, known) == 0 || strcmp(name, format(pool, "%zu", binding.param)) == 0)
-            return binding;
-        text_printf(&names, " %s", known);
-    }
+    vec_each (param, &kernel->params)
+        text_printf(&names, " %s", param->name);
     fail(ASC_BAD_INPUT, "%s: %s has no parameter %s; it has%s", binding.origin, kernel->name, name,
          names.len ? names.at : " none");
 }
@@ -280,6 +301,80 @@ static void bind(Pool *pool, Kernel *kernel, const Binding *binding)
     }
 }
 
+/* Fields */
+
+/* A field, or one element of an array. */
+static StructField find_field(Pool *pool, const Param *param, const char *path, const char *origin)
+{
+    Text names = {.pool = pool};
+    vec_each (field, &param->fields) {
+        if (strcmp(path, field->name) == 0)
+            return *field;
+        for (uint32_t i = 0; i < field->count && starts_with(path, field->name); i++)
+            if (strcmp(path, format(pool, "%s[%" PRIu32 "]", field->name, i)) == 0)
+                return (StructField){path, field->type, field->offset + i * dtype_size(field->type),
+                                     1};
+        text_printf(&names, field->count > 1 ? " %s[%" PRIu32 "]" : " %s", field->name,
+                    field->count);
+    }
+    if (names.len == 0)
+        fail(ASC_BAD_INPUT, "%s: %s is no struct, or the source does not show which", origin,
+             param->name);
+    fail(ASC_BAD_INPUT, "%s: %s has no field %s; it has%s", origin, param->name, path, names.at);
+}
+
+/* A copy of what the struct holds so far, which is zeros at first, now in its place. */
+static uint8_t *struct_to_change(Pool *pool, Kernel *kernel, const Binding *binding)
+{
+    const Param *param = &kernel->params.at[binding->param];
+    const Tensor *old =
+        find_tensor(&kernel->preset, flat_region(preset_address(kernel, binding->param)));
+    Bytes before = param->kind == PARAM_STRUCT ? kernel->preset.args[binding->param]
+                   : old                       ? tensor_content(pool, old, kernel->preset.seed)
+                                               : (Bytes){0};
+    size_t size = MAX(before.len, param->size);
+    uint8_t *bytes = NEW_ARRAY(pool, uint8_t, size);
+    if (before.len > 0)
+        memcpy(bytes, before.at, before.len);
+    if (param->kind == PARAM_STRUCT)
+        kernel->preset.args[binding->param] = (Bytes){bytes, size};
+    else
+        preset_bind_tensor(pool, kernel, binding->param,
+                           (Tensor){0, DT_U8, {1, {size}}, FILL_BYTES, {bytes, size}});
+    return bytes;
+}
+
+/* A list may be shorter than its array, and then sets the first elements. */
+static void bind_field(Pool *pool, Kernel *kernel, const Binding *binding, const char *path)
+{
+    StructField field = find_field(pool, &kernel->params.at[binding->param], path, binding->origin);
+    Tensor values = {.type = field.type, .shape = {1, {1}}};
+    for (const char *c = binding->value; *c; c++)
+        values.shape.dims[0] += *c == ',';
+    if (values.shape.dims[0] > field.count)
+        fail(ASC_BAD_INPUT, "%s: that is %" PRIu64 " values, and there is room for %" PRIu32,
+             binding->origin, values.shape.dims[0], field.count);
+    Bytes bytes = parse_values(pool, binding->value, &values, binding->origin);
+    memcpy(struct_to_change(pool, kernel, binding) + field.offset, bytes.at, bytes.len);
+}
+
+void preset_bind_all(Pool *pool, Kernel *kernel, const Strings *args)
+{
+    vec_each (text, args) {
+        Binding binding = binding_value(pool, "--arg", *text);
+        const char *name = binding_name(pool, *text), *dot = strchr(name, '.');
+        binding.param = param_named(pool, kernel, pool_copy(pool, name, strcspn(name, ".")));
+        if (dot && binding.param < kernel->params.len) {
+            bind_field(pool, kernel, &binding, dot + 1);
+        } else {
+            binding = parse_binding(pool, kernel, "--arg", *text);
+            bind(pool, kernel, &binding);
+        }
+    }
+}
+
+/* Launches */
+
 void preset_apply_options(Pool *pool, Kernel *kernel, const Options *options)
 {
     store_options(kernel, options);
@@ -287,10 +382,8 @@ void preset_apply_options(Pool *pool, Kernel *kernel, const Options *options)
         kernel->preset.blocks = (uint32_t)options->blocks;
     if (options->has_seed)
         kernel->preset.seed = options->seed;
-    vec_each (text, &options->args) {
-        Binding binding = parse_binding(pool, kernel, "--arg", *text);
-        bind(pool, kernel, &binding);
-    }
+    if (!is_operator_project(options))
+        preset_bind_all(pool, kernel, &options->args);
 }
 
 static uint64_t make_up_memory(const Kernel *kernel, size_t index, Gm *gm)
@@ -321,6 +414,9 @@ const void *const *preset_load(Pool *pool, const Kernel *kernel, AscDevice *devi
         else if (param->kind == PARAM_SCALAR)
             fail(ASC_BAD_INPUT, "%s needs a value for %s, a %s: give --arg %s=NUMBER", kernel->name,
                  param->name, dtypes[param->type].name, param->name);
+        else if (param->fields.len > 0)
+            fail(ASC_BAD_INPUT, "%s needs the struct %s: give its fields, as in --arg %s.%s=NUMBER",
+                 kernel->name, param->name, param->name, param->fields.at[0].name);
         else
             fail(ASC_BAD_INPUT,
                  "%s needs the %" PRIu32 " bytes of the struct %s: give --arg %s=u32[%" PRIu32

@@ -14,6 +14,10 @@ typedef struct {
 
 Binding parse_binding(Pool *pool, const Kernel *kernel, const char *option, const char *text);
 
+/* Its two halves, for where there is no parameter yet. */
+const char *binding_name(Pool *pool, const char *text);
+Binding binding_value(Pool *pool, const char *option, const char *text);
+
 /* FILE.npy, or DTYPE[SHAPE] with what may follow it. */
 bool is_tensor_spec(const char *text);
 Tensor parse_tensor(Pool *pool, const Binding *binding);
@@ -23,6 +27,9 @@ Bytes tensor_content(Pool *pool, const Tensor *tensor, uint64_t seed);
 
 /* Points a parameter at a tensor of its own. */
 void preset_bind_tensor(Pool *pool, Kernel *kernel, size_t param, Tensor tensor);
+
+/* Writes each NAME=VALUE into the kernel's default launch. NAME may be a struct's field. */
+void preset_bind_all(Pool *pool, Kernel *kernel, const Strings *args);
 
 /* Writes the options into the kernel's default launch, over what is there. */
 void preset_apply_options(Pool *pool, Kernel *kernel, const Options *options);

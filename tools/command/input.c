@@ -1,9 +1,9 @@
 #include "tools/command/input.h"
 
 #include "base/file.h"
-#include "frontends/ascendc/ascendc.h"
 #include "isa/assembly.h"
 #include "isa/container.h"
+#include "tools/command/operator.h"
 #include "tools/session.h"
 
 #include <errno.h>
@@ -64,19 +64,23 @@ static void compile(void *context)
         c->input.kernel = choose_kernel(c->pool, unit, c->options);
 }
 
-static Input load_ascendc(Pool *pool, const Options *options, bool want_program)
+AscendcJob input_job(Pool *pool, const Options *options)
 {
-    Compilation c = {.pool = pool, .options = options, .diagnostics.pool = pool};
-    c.job = (AscendcJob){
-        .sources = options->files,
+    return (AscendcJob){
         .defines = options->defines,
         .include_dirs = options->include_dirs,
         .libraries = options->libraries,
         .family = chip_load(pool, options->chip)->family,
         .home = path_dirname(pool, own_path(pool)),
         .colour = use_colour(),
-        .device_only = !want_program,
     };
+}
+
+static Input load_ascendc(Pool *pool, const Options *options, bool want_program)
+{
+    Compilation c = {pool, options, input_job(pool, options), .diagnostics.pool = pool};
+    c.job.sources = options->files;
+    c.job.device_only = !want_program;
     AscError error;
     guard(&error, compile, &c);
     say(&c.diagnostics);
@@ -138,6 +142,10 @@ Input input_load(Pool *pool, const Options *options, bool want_program)
     if (options->files.len == 0)
         fail(ASC_BAD_INPUT, "no file was given; see `ascsim --help`");
     refuse_overwriting(options);
+    if (is_operator_project(options))
+        return (Input){.kernel = operator_kernels(pool, options, "this command").at[0]};
+    if (options->case_name)
+        fail(ASC_BAD_INPUT, "--case is for an operator project and its case file");
     vec_each (path, &options->files)
         if (options->files.len > 1 && !ascendc_is_source(*path))
             fail(ASC_BAD_INPUT, "%s: only a C++ program can be several files", *path);

@@ -2,7 +2,7 @@
 #ifndef ASCSIM_TOOLS_INPUT_H
 #define ASCSIM_TOOLS_INPUT_H
 
-#include "isa/kernel.h"
+#include "frontends/ascendc/ascendc.h"
 #include "tools/options.h"
 
 /* One of the two is set. */
@@ -13,6 +13,9 @@ typedef struct {
 
 /* Prints what a compiler has to say. A source with a main gives a program if that is wanted. */
 Input input_load(Pool *pool, const Options *options, bool want_program);
+
+/* What the options say about compiling Ascend C, with no sources yet. */
+AscendcJob input_job(Pool *pool, const Options *options);
 
 /* The first file, or the module of -m. */
 const char *input_name(const Options *options);

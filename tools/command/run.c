@@ -1,8 +1,10 @@
 /* run.c - ascsim run. */
+#include "sim/device.h"
 #include "tools/card.h"
 #include "tools/command/arguments.h"
 #include "tools/command/commands.h"
 #include "tools/command/input.h"
+#include "tools/command/operator.h"
 #include "tools/command/outputs.h"
 #include "tools/command/python.h"
 #include "tools/command/timelines.h"
@@ -15,24 +17,44 @@ typedef struct {
     Guest *guest;
     Report *report;
     const Strings *recordings;
+    Session *session; /* once a kernel is launched from here */
 } Run;
 
+static Session *open_session(Run *run, const Kernel *kernel)
+{
+    run->options->chip = *kernel->preset.chip ? kernel->preset.chip : NULL;
+    run->options->record = run->guest->record;
+    Session *session = session_new(run->pool, run->options);
+    run->report = session_report(session);
+    run->recordings = session_recordings(session);
+    return session;
+}
+
+/* Each launch has memory of its own. */
 static void run_kernel(Run *run, Kernel *kernel)
 {
     Pool *pool = run->pool;
-    Options *options = run->options;
-    preset_apply_options(pool, kernel, options);
-    options->chip = *kernel->preset.chip ? kernel->preset.chip : NULL;
-    options->record = run->guest->record;
-
-    const Outputs *outputs = outputs_prepare(pool, kernel, options);
-    Session *session = session_new(pool, options);
+    preset_apply_options(pool, kernel, run->options);
+    const Outputs *outputs = outputs_prepare(pool, kernel, run->options);
+    Session *session = run->session = run->session ? run->session : open_session(run, kernel);
     session_select_family(session, kernel->family, kernel->name);
-    run->report = session_report(session);
-    run->recordings = session_recordings(session);
+    Gm *gm = &session_device(session)->gm;
+    vec_each (region, &gm->regions)
+        if (*region)
+            gm_free(gm, *region);
     const void *const *args = preset_load(pool, kernel, session_device(session));
     if (session_launch(session, kernel, MAX(kernel->preset.blocks, 1), args) == ASC_FINISHED)
         outputs_finish(outputs, session, args);
+}
+
+static void run_operator(Run *run)
+{
+    const Options *options = run->options;
+    refuse_overwriting(options);
+    const char *only_one = options->outs.len ? "--out" : options->expects.len ? "--expect" : NULL;
+    Kernels kernels = operator_kernels(run->pool, options, only_one);
+    vec_each (kernel, &kernels)
+        run_kernel(run, *kernel);
 }
 
 static void run_host_program(const Run *run, const char *executable)
@@ -52,6 +74,10 @@ static void run_input(void *context)
         Kernel *kernel = python_run(run->guest, run->options, false);
         if (kernel)
             run_kernel(run, kernel);
+        return;
+    }
+    if (is_operator_project(run->options)) {
+        run_operator(run);
         return;
     }
     Input input = input_load(run->pool, run->options, true);
@@ -74,8 +100,9 @@ ExitStatus command_run(Pool *pool, const Options *options)
     if (options->on_card && options->launch.no_values)
         fail(ASC_BAD_INPUT, "--no-values cannot go with --device npu");
     Guest *guest = guest_new(pool, options, timelines_prepare(pool, options));
-    Run run = {pool, pool_copy(pool, options, sizeof *options), guest, guest->report,
-               &guest->recordings};
+    Run run = {
+        pool, pool_copy(pool, options, sizeof *options), guest, guest->report, &guest->recordings,
+        NULL};
     advice_prepare(pool, run.options);
     AscError error;
     if (guard(&error, run_input, &run) == ASC_BAD_INPUT)

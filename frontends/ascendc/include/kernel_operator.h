@@ -62,5 +62,6 @@
 #include "adv_api/math.h"
 #include "adv_api/matmul.h"
 #include "adv_api/rows.h"
+#include "ascsim/tiling.h"
 
 #endif

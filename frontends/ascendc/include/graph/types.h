@@ -2,7 +2,8 @@
 #ifndef ASCSIM_GRAPH_TYPES_H
 #define ASCSIM_GRAPH_TYPES_H
 
-#include "graph/lists.h"
+#include "graph/ascend_string.h"
+#include "graph/c_types.h"
 
 #include <cstdint>
 #include <string>
@@ -105,6 +106,11 @@ struct TypeUtils {
 #define ASCSIM_ROW(name, number, ...) type == number ? "DT_" #name:
         return ASCSIM_DATA_TYPES(ASCSIM_ROW) "UNDEFINED";
 #undef ASCSIM_ROW
+    }
+    static AscendString FormatToAscendString(Format format) { return GetFormatName(format); }
+    static AscendString DataTypeToAscendString(DataType type)
+    {
+        return DataTypeToSerialString(type).c_str();
     }
     static bool GetDataTypeLength(DataType type, uint32_t &length)
     {

@@ -7,9 +7,10 @@
 
 #include "graph/ascend_string.h"
 
-#include <cstdint>
-#include <cstdio>
-#include <cstring>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
 #include <vector>
 
 namespace optiling {

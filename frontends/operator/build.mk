@@ -1,0 +1,1 @@
+$(BUILD)/lib/libascsim.a: $(call objects,frontends/operator/*.c)

@@ -1,0 +1,5 @@
+#include <stdint.h>
+
+struct EchoTiling {
+    int64_t told[12];
+};

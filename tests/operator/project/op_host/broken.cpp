@@ -1,0 +1,2 @@
+#include "missing.h"
+OP_ADD(Broken);
