@@ -216,6 +216,12 @@ __aicore__ inline void dcci(const volatile __gm__ void *address, uint64_t extent
     ascsim::op("dcci", address, extent, kind);
 }
 
+__aicore__ inline void dcci(const volatile __ubuf__ void *address, uint64_t extent,
+                            uint64_t kind = CACHELINE_UB)
+{
+    dcci((const volatile void *)address, extent, kind);
+}
+
 template <typename T> __aicore__ inline T ld_dev(__gm__ T *address, int16_t offset)
 {
     return ascsim::from_bits<T>(ascsim::op<T>("ld_dev", address, offset));
@@ -412,6 +418,21 @@ __aicore__ inline int64_t sflbits(int64_t value)
     return differing ? clz(differing) - 1 : -1;
 }
 
+/* Conversions of scalars */
+
+#define ASCSIM_CONVERT(name, To, rounding)                                    \
+    template <typename = void> __aicore__ inline To name(float value)         \
+    {                                                                         \
+        return ascsim::from_bits<To>(                                         \
+            ascsim::op<To, float>("cvt", value, ascsim::Rounding::rounding)); \
+    }
+ASCSIM_CONVERT(conv_f322s32r, int32_t, rint)
+ASCSIM_CONVERT(conv_f322s32a, int32_t, away)
+ASCSIM_CONVERT(conv_f322s32f, int32_t, floor)
+ASCSIM_CONVERT(conv_f322s32c, int32_t, ceil)
+ASCSIM_CONVERT(conv_f322f16o, half, odd)
+#undef ASCSIM_CONVERT
+
 /* Arithmetic and printing. Many kernels define these names for themselves; the unused pack, and the
  * namespace, make such a definition win instead of clashing. */
 
@@ -470,7 +491,6 @@ using namespace ascsim::builtins;
 #endif
 
 #undef ASCSIM_A2_ONLY
-#undef ASCSIM_LACKING
 #undef ASCSIM_ONLY_ON
 
 #endif

@@ -29,8 +29,9 @@ ASCSIM_FILL(create_ca_matrix, __ca__)
 ASCSIM_FILL(create_cb_matrix, __cb__)
 #undef ASCSIM_FILL
 
-template <typename T>
-__aicore__ inline void copy_cbuf_to_bt(uint64_t dst, const __cbuf__ T *src, uint16_t convert,
+/* The table's address is a number or a pointer. */
+template <typename Table, typename T>
+__aicore__ inline void copy_cbuf_to_bt(Table dst, const __cbuf__ T *src, uint16_t convert,
                                        uint16_t bursts, uint16_t length, uint16_t src_gap,
                                        uint16_t dst_gap)
 {
@@ -48,6 +49,22 @@ __aicore__ inline void copy_cbuf_to_fbuf(__fbuf__ void *dst, const __cbuf__ void
     ASCSIM_ONLY_ON(cube, copy_cbuf_to_fbuf,
                    ascsim::op("copy_cbuf_to_fbuf", dst, src, bursts, length, src_gap, dst_gap));
 }
+
+namespace ascsim {
+
+/* A product finds the address of its bias row in the upper half of c. That is also where an
+ * array's address has the handle of its buffer, which is far larger. */
+__aicore__ inline uint64_t bias_of(const __cc__ void *c)
+{
+    return (uint64_t)c >> 56 ? 0 : (uint64_t)c >> 32;
+}
+
+__aicore__ inline uint64_t without_bias(const __cc__ void *c)
+{
+    return (uint64_t)c - (bias_of(c) << 32);
+}
+
+} // namespace ascsim
 
 /* The 950 has the rest with other operands, or not at all. */
 #if !ASCSIM_950
@@ -94,15 +111,13 @@ __aicore__ inline void mad(__cc__ Sum *c, const __ca__ T *a, const __cb__ T *b, 
         ascsim::op<Sum, T>("mad", c, a, b, m, k, n, unit_flag, k_align, use_bias, init, bias));
 }
 
-/* This form finds the address of the bias row in the upper half of c. */
 template <typename Sum, typename T>
 __aicore__ inline void mad(__cc__ Sum *c, const __ca__ T *a, const __cb__ T *b, uint16_t m,
                            uint16_t k, uint16_t n, uint8_t unit_flag, bool k_align, bool use_bias,
                            bool init)
 {
-    uint64_t both = (uint64_t)c;
-    mad((__cc__ Sum *)(both & UINT32_MAX), a, b, both >> 32, m, k, n, unit_flag, k_align, use_bias,
-        init);
+    mad((__cc__ Sum *)ascsim::without_bias(c), a, b, ascsim::bias_of(c), m, k, n, unit_flag,
+        k_align, use_bias, init);
 }
 
 #define ASCSIM_FIXPIPE(name, To)                                                              \
@@ -126,9 +141,9 @@ __aicore__ inline void mad_s4(__cc__ int32_t *c, const __ca__ void *a, const __c
                               bool use_bias, bool init)
 {
     ASCSIM_ONLY_ON(cube, mad_s4,
-                   ascsim::op<int32_t, ascsim::s4>("mad_s4", (uint64_t)c & UINT32_MAX, a, b, m, k,
-                                                   n, unit_flag, k_align, use_bias, init,
-                                                   (uint64_t)c >> 32));
+                   ascsim::op<int32_t, ascsim::s4>("mad_s4", ascsim::without_bias(c), a, b, m, k, n,
+                                                   unit_flag, k_align, use_bias, init,
+                                                   ascsim::bias_of(c)));
 }
 
 __aicore__ inline void load_cbuf_to_cb_transpose_s4(__cb__ void *dst, const __cbuf__ void *src,
