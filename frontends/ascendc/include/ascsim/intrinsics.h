@@ -74,6 +74,7 @@ enum mem_dsb_t { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
 enum cache_line_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum dcci_dst_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
 
+#define __fp16 _Float16 /* which is half for the vendor's compiler too */
 typedef half float16_t;
 typedef float float32_t;
 
@@ -137,6 +138,12 @@ inline constexpr bool is_any = (__is_same(T, Allowed) || ...);
 
 /* For instructions that only move elements. */
 template <typename T> using bits_of = bits<8 * sizeof(T)>;
+
+/* A scalar operand converts to the type that the pointers give. */
+template <typename T> struct Identity {
+    using type = T;
+};
+template <typename T> using scalar = typename Identity<T>::type;
 
 /* One operand out of a packed word. */
 constexpr uint64_t bit_field(uint64_t word, unsigned low, unsigned count)
@@ -227,7 +234,8 @@ template <typename T> __aicore__ inline T ld_dev(__gm__ T *address, int16_t offs
     return ascsim::from_bits<T>(ascsim::op<T>("ld_dev", address, offset));
 }
 
-template <typename T> __aicore__ inline void st_dev(T value, __gm__ T *address, int16_t offset)
+template <typename T>
+__aicore__ inline void st_dev(ascsim::scalar<T> value, __gm__ T *address, int16_t offset)
 {
     ascsim::op<T>("st_dev", value, address, offset);
 }

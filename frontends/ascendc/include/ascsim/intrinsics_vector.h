@@ -3,16 +3,6 @@
 #ifndef ASCSIM_INTRINSICS_VECTOR_H
 #define ASCSIM_INTRINSICS_VECTOR_H
 
-namespace ascsim {
-
-/* A scalar operand converts to the type that the pointers give. */
-template <typename T> struct Identity {
-    using type = T;
-};
-template <typename T> using scalar = typename Identity<T>::type;
-
-} // namespace ascsim
-
 #define ASCSIM_BINARY_PARAMS                                                              \
     uint8_t repeat, uint8_t dst_blk, uint8_t src0_blk, uint8_t src1_blk, uint8_t dst_rep, \
         uint8_t src0_rep, uint8_t src1_rep
@@ -238,11 +228,12 @@ ASCSIM_COMPARE(ge)
 ASCSIM_COMPARE(ne)
 #undef ASCSIM_COMPARE
 
-template <typename T>
+/* Libraries have enumerations of their own for this mode, and for the pattern of vreducev2. */
+template <typename T, typename Mode = uint8_t>
 ASCSIM_A2_ONLY void vsel(__ubuf__ T *dst, const __ubuf__ T *src0, const __ubuf__ void *src1,
-                         ASCSIM_BINARY_PARAMS, uint8_t mode = 0)
+                         ASCSIM_BINARY_PARAMS, Mode mode = 0)
 {
-    ASCSIM_ISSUE(vsel, T, T, dst, src0, src1, ASCSIM_BINARY_ARGS, mode);
+    ASCSIM_ISSUE(vsel, T, T, dst, src0, src1, ASCSIM_BINARY_ARGS, uint8_t(mode));
 }
 
 ASCSIM_A2_ONLY void set_cmpmask(const __ubuf__ void *src)
@@ -278,12 +269,12 @@ ASCSIM_A2_ONLY void vgatherb(__ubuf__ T *dst, const __ubuf__ uint32_t *offsets, 
     ASCSIM_MOVE(vgatherb, dst, offsets, base, dst_rep, dst_blk, repeat);
 }
 
-template <typename T>
+template <typename T, typename Pattern>
 ASCSIM_A2_ONLY void vreducev2(__ubuf__ T *dst, const __ubuf__ T *src, const __ubuf__ void *bits,
-                              uint16_t repeat, uint8_t src_blk, uint8_t pattern, uint16_t src_rep,
+                              uint16_t repeat, uint8_t src_blk, Pattern pattern, uint16_t src_rep,
                               uint8_t bits_rep)
 {
-    ASCSIM_MOVE(vreducev2, dst, src, bits, repeat, src_blk, pattern, src_rep, bits_rep);
+    ASCSIM_MOVE(vreducev2, dst, src, bits, repeat, src_blk, uint8_t(pattern), src_rep, bits_rep);
 }
 
 template <typename T> ASCSIM_A2_ONLY void vtranspose(__ubuf__ T *dst, const __ubuf__ T *src)

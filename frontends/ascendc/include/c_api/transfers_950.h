@@ -91,6 +91,8 @@ ASCSIM_C_OP(loadunalign_pre,        (vector_align &ureg, __ubuf__ U *src, addr_r
 ASCSIM_C_OP(loadunalign,            (ASCSIM_C_OUT(T) dst, vector_align &ureg, __ubuf__ U *src), vldus(dst, ureg, src))
 ASCSIM_C_OP(loadunalign_postupdate, (ASCSIM_C_OUT(T) dst, vector_align &ureg, __ubuf__ U *&src, uint32_t offset),
             vldus(dst, ureg, src, offset, POST_UPDATE))
+ASCSIM_C_OP(loadunalign_postupdate, (ASCSIM_C_OUT(T), vector_align &, __ubuf__ U *, addr_reg &, uint32_t),
+            ascsim::op("unsupported", "an address register of the C API"))
 ASCSIM_C_OP(load, (ASCSIM_C_OUT(T) dst, __ubuf__ U *src), vector_align ureg; vldas(ureg, src), vldus(dst, ureg, src))
 
 ASCSIM_C_OP(storeunalign,            (__ubuf__ U *dst, vector_align &ureg, ASCSIM_C_IN(T) src, uint32_t count),  vstus(ureg, count, src, dst))
