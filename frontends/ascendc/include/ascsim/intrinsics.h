@@ -207,6 +207,18 @@ __aicore__ inline void wait_flag_dev(int64_t id)
     ascsim::op("wait_flag_dev", id);
 }
 
+#if !ASCSIM_950 /* Headers for both chips name these. The lowering refuses a use. */
+template <typename = void> __aicore__ inline void set_intra_block(pipe_t pipe, uint64_t id)
+{
+    ascsim::op("set_intra_block", pipe, id);
+}
+
+template <typename = void> __aicore__ inline void wait_intra_block(pipe_t pipe, uint64_t id)
+{
+    ascsim::op("wait_intra_block", pipe, id);
+}
+#endif
+
 ASCSIM_LACKING(hset_flag)
 ASCSIM_LACKING(hwait_flag)
 
