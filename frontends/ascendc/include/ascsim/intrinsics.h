@@ -235,8 +235,8 @@ __aicore__ inline void dcci(const volatile __gm__ void *address, uint64_t extent
     ascsim::op("dcci", address, extent, kind);
 }
 
-__aicore__ inline void dcci(const volatile __ubuf__ void *address, uint64_t extent,
-                            uint64_t kind = CACHELINE_UB)
+template <typename T>
+__aicore__ inline void dcci(__ubuf__ T *address, uint64_t extent, uint64_t kind = CACHELINE_UB)
 {
     dcci((const volatile void *)address, extent, kind);
 }

@@ -74,9 +74,9 @@ ASCSIM_C_CALL(any, asc_set_ffts_base_addr, (uint64_t address),  set_ffts_base_ad
 
 ASCSIM_C_CALL(any, asc_dcci_single,        (__gm__ void *address),   dcci(address, SINGLE_CACHE_LINE))
 ASCSIM_C_CALL(any, asc_ub_dcci_single,     (__ubuf__ void *address), dcci(address, SINGLE_CACHE_LINE))
-ASCSIM_C_CALL(any, asc_dcci_entire_all,    (), dcci((__gm__ void *)0, ENTIRE_DATA_CACHE, CACHELINE_ALL))
-ASCSIM_C_CALL(any, asc_dcci_entire_out,    (), dcci((__gm__ void *)0, ENTIRE_DATA_CACHE, CACHELINE_OUT))
-ASCSIM_C_CALL(any, asc_dcci_entire_atomic, (), dcci((__gm__ void *)0, ENTIRE_DATA_CACHE, CACHELINE_ATOMIC))
+ASCSIM_C_CALL(any, asc_dcci_entire_all,    (), dcci(nullptr, ENTIRE_DATA_CACHE, CACHELINE_ALL))
+ASCSIM_C_CALL(any, asc_dcci_entire_out,    (), dcci(nullptr, ENTIRE_DATA_CACHE, CACHELINE_OUT))
+ASCSIM_C_CALL(any, asc_dcci_entire_atomic, (), dcci(nullptr, ENTIRE_DATA_CACHE, CACHELINE_ATOMIC))
 ASCSIM_C_CALL(any, asc_datacache_preload,  (__gm__ uint64_t *address, int64_t offset), dc_preload(address, offset))
 ASCSIM_C_CALL(any, asc_icache_preload,     (const void *address, int64_t length),      preload(address, length))
 ASCSIM_C_VALUE(int64_t, asc_get_icache_preload_status, (), get_icache_prl_st())
@@ -105,7 +105,7 @@ ASCSIM_C_VALUE(uint64_t, asc_clear_nthbit,  (uint64_t word, int64_t bit), sbitse
 
 #if !ASCSIM_950
 
-ASCSIM_C_CALL(any, asc_dcci_entire_ub, (), dcci((__gm__ void *)0, ENTIRE_DATA_CACHE, CACHELINE_UB))
+ASCSIM_C_CALL(any, asc_dcci_entire_ub, (), dcci(nullptr, ENTIRE_DATA_CACHE, CACHELINE_UB))
 ASCSIM_C_CALL(any, asc_set_store_atomic_config_v1, (uint16_t type, uint16_t operation),
               set_st_atomic_cfg((type & 7) | (operation & 3) << 3))
 
