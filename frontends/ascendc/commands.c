@@ -25,8 +25,8 @@ static void add_host_options(const Compiler *c, const Source *source, Strings *a
 {
     strings_add(c->pool, argv, "-O1", "-fPIE");
     if (source->survey.is_ascendc)
-        strings_add(c->pool, argv, "--cuda-host-only", "-Wno-return-type", "-Xclang",
-                    "-fcuda-include-gpubinary", "-Xclang", "/dev/null");
+        strings_add(c->pool, argv, "--cuda-host-only", "-Wno-return-type", "-Wno-undefined-inline",
+                    "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null");
     strings_append(c->pool, argv, &c->job->host_options);
 }
 

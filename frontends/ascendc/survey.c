@@ -19,7 +19,8 @@ enum {
     ROLE_VECTOR = 4,
     ROLE_CUBE = 8,
     ROLE_TYPE = 16,
-    ROLE_HOST = 32, /* a function so marked has a body that the host may need */
+    ROLE_HOST = 32,   /* a function so marked has a body that the host may need */
+    ROLE_VARIES = 64, /* a macro with a definition that has no qualifier, or has whole statements */
 };
 
 typedef struct {
@@ -33,9 +34,10 @@ typedef struct {
     Pool *pool;
     const AscendcJob *job;
     Vec(File) files;
-    Strings directories; /* to search */
-    Map seen;            /* device and inode */
-    Map roles;           /* of names */
+    Strings directories;            /* to search */
+    Map seen;                       /* device and inode */
+    Vec(const Token *) definitions; /* the name in each #define */
+    Map roles;                      /* of names */
     size_t unqualified_kernels, vector_statements;
     Survey result;
 } Surveyor;
@@ -177,14 +179,26 @@ static unsigned role(const Surveyor *s, const Token *token)
     return found ? (unsigned)*found : 0;
 }
 
-static bool learn_macro(Surveyor *s, const Token *name)
+/* A definition can be told to have no qualifier only once all qualifiers are known. */
+static bool learn_macro(Surveyor *s, const Token *name, bool qualifiers_known)
 {
-    unsigned known = role(s, name), roles = known;
+    unsigned known = role(s, name), roles = 0;
     for (const Token *token = name + 1; token->kind != TOKEN_END; token++)
-        roles |= role(s, token);
-    if (roles != known)
-        *map_slot(&s->roles, name->at, name->len) = roles;
-    return roles != known;
+        roles |= role(s, token) | (token_among(token, "{ ;") ? ROLE_VARIES : 0);
+    if (qualifiers_known && known && !(roles & (ROLE_GLOBAL | ROLE_AICORE)))
+        roles |= ROLE_VARIES;
+    if (roles & ~known)
+        *map_slot(&s->roles, name->at, name->len) = known | roles;
+    return roles & ~known;
+}
+
+static void learn_macros(Surveyor *s, bool qualifiers_known)
+{
+    for (bool learnt = true; learnt;) {
+        learnt = false;
+        vec_each (name, &s->definitions)
+            learnt |= learn_macro(s, *name, qualifiers_known);
+    }
 }
 
 static void learn_roles(Surveyor *s)
@@ -202,13 +216,12 @@ static void learn_roles(Surveyor *s)
     };
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
         *map_slot(&s->roles, keywords[i].name, strlen(keywords[i].name)) = keywords[i].roles;
-    for (bool learnt = true; learnt;) {
-        learnt = false;
-        vec_each (file, &s->files)
-            vec_each (token, &file->tokens)
-                if (opens_directive(token, "define") && token[2].kind == TOKEN_NAME)
-                    learnt |= learn_macro(s, token + 2);
-    }
+    vec_each (file, &s->files)
+        vec_each (token, &file->tokens)
+            if (opens_directive(token, "define") && token[2].kind == TOKEN_NAME)
+                vec_push(s->pool, &s->definitions, token + 2);
+    learn_macros(s, false);
+    learn_macros(s, true);
 }
 
 /* Kernels */
@@ -235,7 +248,7 @@ static void examine_kernel(Surveyor *s, const Token *global)
     for (int step = -1; step <= 1; step += 2)
         for (const Token *token = global; (token = next_specifier(token, step));) {
             roles |= role(s, token);
-            if ((role(s, token) & ~ROLE_HOST) == ROLE_AICORE)
+            if ((role(s, token) & ~(ROLE_HOST | ROLE_VARIES)) == ROLE_AICORE)
                 overwrite(token, token, "");
         }
     s->result.cores |= (roles & ROLE_CUBE ? ON_AIC : 0) | (roles & ROLE_VECTOR ? ON_AIV : 0);
@@ -269,15 +282,20 @@ static bool host_needs(const Surveyor *s, const Token *qualifier, Body body)
     return roles & ROLE_HOST;
 }
 
-/* A qualifier behind a macro does not count, as the macro may be empty for the host. */
+/* A macro does not count if it may be empty for the host. */
+static bool marks_device_code(const Surveyor *s, const Token *token)
+{
+    return token_among(token, "__global__ __aicore__ __core __simd_vf__ __simd_callee__") ||
+           (role(s, token) & (ROLE_GLOBAL | ROLE_AICORE) && !(role(s, token) & ROLE_VARIES));
+}
+
 static const char *without_device_bodies(const Surveyor *s, const File *file)
 {
     char *copy = pool_copy(s->pool, file->text, file->original.len);
     bool in_directive = false;
     vec_each (token, &file->tokens) {
         in_directive = token->kind == TOKEN_DIRECTIVE || (in_directive && token->kind != TOKEN_END);
-        if (in_directive ||
-            !token_among(token, "__global__ __aicore__ __core __simd_vf__ __simd_callee__"))
+        if (in_directive || !marks_device_code(s, token))
             continue;
         Body body = body_after(token);
         if (body.open && !host_needs(s, token, body))

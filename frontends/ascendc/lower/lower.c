@@ -9,6 +9,7 @@
 typedef struct {
     KernelKind stated; /* or KERNEL_KINDS */
     bool is_firm;      /* by KERNEL_TASK_TYPE, which wins over the default */
+    bool acts;         /* does anything at all */
     bool copies;       /* between GM and this kind of core */
     bool computes;     /* uses a pipe that only this kind of core has */
     bool syncs_cores, syncs_kinds;
@@ -50,6 +51,7 @@ static void gather(Evidence *evidence, const Module *module, CoreKind core, LLVM
     each_block (block, function)
         each_instruction (call, block) {
             LLVMValueRef callee = ir_callee(call);
+            evidence->acts |= callee || LLVMIsAStoreInst(call);
             if (!callee)
                 continue;
             Opcode op = ir_machine_op(call);
@@ -74,7 +76,8 @@ static KernelKind kind_on(CoreKind core, const Evidence *evidence)
 static KernelKind infer_kind(const Evidence *cube, const Evidence *vector)
 {
     bool needs_vector = vector->computes || vector->copies;
-    bool needs_cube = cube->computes || (cube->copies && !needs_vector);
+    bool needs_cube =
+        cube->computes || (cube->copies && !needs_vector) || (cube->acts && !vector->acts);
     if ((needs_cube && needs_vector) || cube->syncs_kinds || vector->syncs_kinds)
         return KERNEL_MIX_1_2;
     return needs_cube ? kind_on(CORE_AIC, cube) : kind_on(CORE_AIV, vector);

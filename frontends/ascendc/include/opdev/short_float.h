@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <type_traits>
 
 namespace ascsim {
@@ -30,14 +31,14 @@ template <typename Self, int ExponentBits> struct ShortFloat {
         return sign | std::min<int>((exponent - MIN_EXPONENT) * ONE + units, INFINITE);
     }
 
+    /* Reference loops spend their time here. In a float's fields, only the bias is wrong. */
     static float decode(uint16_t bits)
     {
-        int magnitude = bits & ~SIGN, steps = std::max(magnitude / ONE - 1, 0);
-        float number = magnitude > INFINITE    ? NAN
-                       : magnitude == INFINITE ? INFINITY
-                                               : std::ldexp((float)(magnitude - steps * ONE),
-                                                            steps + MIN_EXPONENT - FRACTION_BITS);
-        return bits & SIGN ? -number : number;
+        uint32_t word = (uint32_t)(bits & SIGN) << 16 | (bits & ~SIGN) << (23 - FRACTION_BITS) |
+                        ((bits & INFINITE) == INFINITE ? 0x7f800000 : 0);
+        float number;
+        std::memcpy(&number, &word, sizeof number);
+        return number * (ExponentBits == 8 ? 1.0f : 5.192296858534828e33f); /* 2^112 */
     }
 
     /* Between two of a kind the result is rounded to that kind; with another type it is a float. */
