@@ -16,7 +16,7 @@ CFLAGS ?= -O2 -g
 ALL_CFLAGS = -std=c11 -D_GNU_SOURCE -I. -fPIC -fno-semantic-interposition -ffp-contract=off \
 	-fno-math-errno $(WARNINGS) $(SANITIZE) $(CPPFLAGS) $(CFLAGS)
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
-LIBS = -ljansson -lz -lm -ldl
+LIBS = -ljansson -lz -lm -ldl -pthread
 LINK = $(CC) $(SANITIZE) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))

@@ -4,6 +4,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -93,6 +95,32 @@ Outcome process_wait(pid_t child)
     Outcome outcome;
     reap(child, 0, &outcome);
     return outcome;
+}
+
+static volatile sig_atomic_t outlasted;
+
+/* What the terminal sends has reached the child already. */
+static void pass_on(int number, siginfo_t *info, void *context)
+{
+    (void)context;
+    if (info->si_code != SI_KERNEL)
+        kill(outlasted, number);
+}
+
+Outcome process_outlast(pid_t child)
+{
+    struct sigaction usual;
+    outlasted = child;
+    sigaction(SIGINT, &(struct sigaction){.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO}, &usual);
+    Outcome outcome = process_wait(child);
+    sigaction(SIGINT, &usual, NULL);
+    return outcome;
+}
+
+unsigned processor_count(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
 }
 
 bool process_poll(pid_t child, Outcome *outcome)

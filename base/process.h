@@ -29,6 +29,8 @@ void strings_append(Pool *pool, Strings *list, const Strings *more);
 
 pid_t process_start(Pool *pool, const Command *command);
 Outcome process_wait(pid_t child);
+Outcome
+process_outlast(pid_t child); /* as process_wait, but SIGINT is passed on and ends only it */
 bool process_poll(pid_t child, Outcome *outcome); /* false while it runs */
 
 /* Makes us the parent of whatever our children leave running. False if we have children already,
@@ -38,6 +40,9 @@ bool process_await_all(double seconds); /* false if some child is still running 
 
 /* The path of an executable on PATH, or NULL. */
 const char *process_find(Pool *pool, const char *name);
+
+/* That this process may run on; at least 1. */
+unsigned processor_count(void);
 
 /* For timing other programs: seconds on a clock that never steps back. */
 double wall_seconds(void);

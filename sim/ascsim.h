@@ -138,6 +138,15 @@ typedef struct {
 /* Slices come soon after they end: on each pipe in program order, and each after its cause. */
 typedef void AscObserver(void *context, const AscSlice *slice);
 
+typedef struct {
+    uint32_t blocks, blocks_done;
+    uint64_t instructions;
+} AscProgress;
+
+/* Is called many times a second. Returning false ends the launch as ASC_INCOMPLETE, with a reason
+ * that says where each pipe was. */
+typedef bool AscWatcher(void *context, const AscProgress *progress);
+
 typedef enum { ASC_DEFAULT, ASC_ON, ASC_OFF } AscSwitch;
 
 typedef struct {
@@ -150,6 +159,9 @@ typedef struct {
     bool no_values;            /* compute only what an address or a branch depends on */
     AscObserver *observer;     /* may be NULL */
     void *observer_context;
+    unsigned threads;    /* of the host, at most; 0 is one. They change no result */
+    AscWatcher *watcher; /* may be NULL */
+    void *watcher_context;
 } AscOptions;
 
 typedef enum { ASC_NOTE, ASC_WARNING, ASC_ERROR } AscSeverity;

@@ -1,5 +1,6 @@
 #include "sim/core.h"
 
+#include "sim/crew.h"
 #include "sim/cross.h"
 #include "sim/dispatch.h"
 #include "sim/flags.h"
@@ -119,10 +120,12 @@ Core *core_start(Launch *launch, uint32_t id)
     /* Effects that are held back need their core's memory, so a shuffled launch uses them all. */
     bool reuse =
         fifo_count(&launch->spare[kind]) > 0 &&
+        !crew_still_needs(*fifo_front(&launch->spare[kind])) &&
         (!launch->shuffle || launch->cores_made[kind] >= chip_cores(launch->device->chip, kind));
     Core *core = reuse ? *fifo_front(&launch->spare[kind]) : core_new(launch, kind);
     if (reuse) {
         fifo_pop(&launch->spare[kind]);
+        crew_catch_up(core);
         if (launch->shuffle)
             shuffle_drain(launch, launch->family->shared ? NULL : core);
         wipe(core);

@@ -1,5 +1,6 @@
 /* launch.c - starts the blocks of a launch, and gives their cores turns until none can go on. */
 #include "sim/core.h"
+#include "sim/crew.h"
 #include "sim/deadlock.h"
 #include "sim/dispatch.h"
 #include "sim/findings.h"
@@ -13,6 +14,7 @@
 #include "sim/timing.h"
 #include "sim/undefined.h"
 #include "sim/values.h"
+#include "sim/whereabouts.h"
 
 #include <inttypes.h>
 
@@ -91,10 +93,21 @@ static bool unblock(Launch *launch)
     return launch->ending != ASC_FAULTED && deadlock_report(launch);
 }
 
-static void run_blocks(void *context)
+static void tell_watcher(Launch *launch)
 {
-    Launch *launch = context;
+    AscProgress progress = {launch->blocks, launch->started - (uint32_t)launch->groups.len,
+                            launch->instructions};
+    if (!launch->options.watcher(launch->options.watcher_context, &progress)) {
+        launch->was_stopped = true;
+        fail(ASC_LIMIT, "%s was interrupted", launch->kernel->name);
+    }
+}
+
+static void take_turns(Launch *launch)
+{
     while (launch->groups.len > 0 || launch->started < launch->blocks) {
+        if (launch->options.watcher)
+            tell_watcher(launch);
         uint64_t progress = launch->progress;
         bool preempted = false;
         launch_each_core (core, launch)
@@ -112,6 +125,12 @@ static void run_blocks(void *context)
         else if (stalled && launch->groups.len > 0 && !unblock(launch))
             return;
     }
+}
+
+static void run_blocks(void *launch)
+{
+    take_turns(launch);
+    crew_finish(launch);
 }
 
 static void note_unchecked_bounds(Launch *launch, Pool *pool, AscResult *result)
@@ -176,6 +195,7 @@ static void prepare(Launch *launch, Pool *result_pool)
         logbook_open(launch->inquiry);
     launch->holds = holds_new(launch);
     launch->shuffle = launch->options.shuffle || launch->holds ? shuffle_new(launch) : NULL;
+    launch->crew = crew_new(launch);
     storage_begin(launch);
     launch->timing = timing_new(launch);
 }
@@ -219,8 +239,10 @@ static AscResult *attempt(Pool *pool, Launch launch)
     AscError error;
     if (guard(&error, run_blocks, &launch) != ASC_OK) { /* what was found so far still stands */
         launch.ending = ASC_INCOMPLETE;
-        result->reason = pool_string(pool, error.message);
+        result->reason =
+            format(pool, "%s%s", error.message, launch.was_stopped ? whereabouts(&launch) : "");
     }
+    crew_dismiss(&launch);
     if (launch.values && values_were_missing(launch.values))
         result = NULL;
     else

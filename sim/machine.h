@@ -107,8 +107,8 @@ typedef struct {
 
 typedef struct {
     Clock clock;
-    uint32_t last;  /* the latest task that has run */
-    uint32_t tasks; /* how many have */
+    uint32_t last, last_pc; /* the latest task that has run */
+    uint32_t tasks;         /* how many have */
     Fifo(Queued) queue;
 } PipeState;
 
@@ -305,11 +305,14 @@ struct Launch {
     struct Shuffle *shuffle; /* NULL unless asked for */
     struct Inquiry *inquiry; /* likewise */
     struct Holds *holds;     /* NULL unless the inquiry imposes an order */
+    struct Crew *crew;       /* NULL on one thread */
+    bool met_other_block;    /* the access just checked must follow what some other block did */
     struct Timing *timing;
     Text *outputs;  /* by core; NULL until one prints */
     size_t printed; /* bytes, by all cores */
     uint64_t instructions;
     AscEnding ending;
+    bool was_stopped; /* by its watcher */
 };
 
 static inline const Insn *place_insn(const Launch *launch, Place place)

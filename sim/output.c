@@ -1,6 +1,7 @@
 #include "sim/output.h"
 
 #include "isa/number.h"
+#include "sim/crew.h"
 #include "sim/findings.h"
 #include "sim/races.h"
 #include "sim/shuffle.h"
@@ -128,6 +129,7 @@ static void put_element(Text *out, DType type, uint64_t bits)
 static void require_values(Core *core, RegionUse *gm, const Span *span, Place place)
 {
     Launch *launch = core->launch;
+    crew_finish(launch);
     if (launch->shuffle)
         shuffle_drain(launch, NULL);
     const History *history = gm ? gm->history : core->history[span->memory];

@@ -217,6 +217,13 @@ static void require_values(const Meeting *m)
                              record_place(next));
 }
 
+/* For crew.h. A read follows another block's only if it is to stand for that one from now on. */
+static bool must_follow(const Meeting *m, const Record *other, bool is_kept)
+{
+    return other->kind != RECORD_READ || m->next.kind != RECORD_READ ||
+           (!is_kept && !m->by->core->launch->sealed[other->core / BLOCK_CORES]);
+}
+
 static size_t transition(void *context, Records past, Range bytes, Record *out)
 {
     Meeting *m = context;
@@ -235,7 +242,10 @@ static size_t transition(void *context, Records past, Range bytes, Record *out)
     size_t kept = 0;
     for (size_t i = 0; i < past.len; i++) {
         out[kept] = past.at[i];
-        kept += meet(m, &out[kept]);
+        bool is_kept = meet(m, &out[kept]);
+        if (past.at[i].core / BLOCK_CORES != m->next.core / BLOCK_CORES)
+            m->by->core->launch->met_other_block |= must_follow(m, &past.at[i], is_kept);
+        kept += is_kept;
     }
     out[kept] = m->next;
     return kept + 1;

@@ -1,6 +1,7 @@
 #include "sim/scalar_memory.h"
 
 #include "sim/core.h"
+#include "sim/crew.h"
 #include "sim/dispatch.h"
 #include "sim/findings.h"
 #include "sim/polls.h"
@@ -207,6 +208,7 @@ static void load_from(Core *core, const Target *t)
                       ? (Taint){0}
                       : undefined_load(core, &t->span, t->gm, t->handle);
     enter(core, t, &record);
+    crew_catch_up(core);
     if (core->launch->shuffle)
         shuffle_settle_with_own(core, PIPE_S);
     memcpy(&value, t->bytes, t->span.length);
@@ -303,6 +305,7 @@ void scalar_store(Core *core)
     if (t.gm && core->launch->values)
         values_before_write(core->launch->values, t.gm->region, false);
     enter(core, &t, &record);
+    crew_catch_up(core);
     undefined_store(core, &t.span, t.gm, taint);
     if (core->launch->shuffle && !(record.flags & IS_SIGNAL) && shuffle_delays(core, &record)) {
         shuffle_store(core, &record, t.bytes, value, (unsigned)t.span.length);

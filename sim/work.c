@@ -1,5 +1,6 @@
 #include "sim/work.h"
 
+#include "sim/crew.h"
 #include "sim/findings.h"
 #include "sim/modes.h"
 #include "sim/polls.h"
@@ -216,14 +217,19 @@ static void carry_out(Core *core, const Order *order, const Work *work, const Me
         shuffle_settle(core, order->pipe);
     if (gm_flags & IS_SIGNAL)
         polls_signal(core, work->gm, vec_last(&launch->footprint.spans), &last);
+    if (origin && effect_propagation_needs_values(&work->task))
+        crew_catch_up(core);
     undefined_propagate(core, work, memories, origin);
-    if (possible && !skipped && at_once)
+    if (possible && launch->crew)
+        crew_post(core, &work->task, memories);
+    else if (possible && !skipped && at_once)
         effect_apply(launch->device->workspace, &work->task, memories);
     else if (possible && !skipped)
         shuffle_task(core, order, &work->task, memories);
     if (possible && gm_flags & IS_POLL)
         polls_copied(core, order, work);
     core->pipes[order->pipe].last = order->seq;
+    core->pipes[order->pipe].last_pc = order->pc;
     if (order->seq == core->seq && !(core->queued >> order->pipe & 1))
         timing_order(core, order, work, possible ? &launch->footprint : NULL);
 }
@@ -231,8 +237,10 @@ static void carry_out(Core *core, const Order *order, const Work *work, const Me
 /* A vector function checks its own accesses. */
 static bool run_function(Core *core, const Order *order, const Work *work)
 {
+    crew_catch_up(core);
     vf_run(core, order, work_call(work));
     core->pipes[PIPE_V].last = order->seq;
+    core->pipes[PIPE_V].last_pc = order->pc;
     if (order->seq == core->seq && !(core->queued >> PIPE_V & 1))
         timing_order(core, order, work, &(Footprint){0});
     return true;
@@ -248,6 +256,8 @@ static bool run(Core *core, const Order *order, const Work *work, bool forced)
     memories.ub_size = launch->family->memory[CORE_AIV][MEM_UB];
     if (launch->shuffle && footprint_depends_on_data(&work->task))
         shuffle_settle_with_own(core, order->pipe);
+    if (launch->crew && footprint_depends_on_data(&work->task))
+        crew_catch_up(core);
     launch->tick++;
     footprint_of(&launch->footprint, &work->task, &memories);
     bool possible = check_spans(core, order, work, &launch->footprint);

@@ -196,7 +196,7 @@ static const Option table[] = {
     {"--no-values", NULL, LAUNCHING, set_true, AT(launch.no_values), "compute only what an address or a branch depends on"},
     {"--max-cycles", "N", LAUNCHING, set_positive, AT(max_cycles), "a launch that takes more cycles is an error"},
     {"--max-instructions", "N", JUDGING, set_positive, AT(launch.max_instructions), "give up on a core after this many"},
-    {"--threads", "N", FOR_RUN, set_positive, AT(threads), "use at most N host threads; a launch now uses one"},
+    {"--threads", "N", LAUNCHING, set_positive, AT(threads), "use at most N host threads; by default, one for each processor"},
     {"--device", "sim|npu", FOR_RUN | FOR_SESSION, set_device, 0, "with npu, each launch is simulated and then made on a real card"},
     {"--compare", NULL, FOR_RUN | FOR_SESSION, set_true, AT(compare), "compare the card's values and time with the simulated ones"},
     {"--force", NULL, FOR_RUN | FOR_SESSION, set_true, AT(force), "launch on the card even what would hang it"},

@@ -6,6 +6,7 @@
 #include "tools/card.h"
 #include "tools/rehearsal.h"
 #include "tools/save.h"
+#include "tools/watch.h"
 #include "tools/witness.h"
 #include "traces/json.h"
 #include "traces/print.h"
@@ -13,6 +14,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -257,9 +260,8 @@ static void show_output(const Session *session, const char *output)
 }
 
 static const AscResult *launch(Session *session, Pool *pool, const Kernel *kernel, uint32_t blocks,
-                               const void *const *args)
+                               const void *const *args, AscOptions options)
 {
-    AscOptions options = session->options->launch;
     __typeof__(device_launch) *run =
         session->options->witness ? launch_with_witnesses : device_launch;
     if (!session->options->record)
@@ -332,7 +334,12 @@ AscEnding session_launch(Session *session, const Kernel *kernel, uint32_t blocks
     CardLaunch *real =
         session->card ? card_prepare(pool, session->card, session->device, kernel, blocks, args)
                       : NULL;
-    const AscResult *result = launch(session, pool, kernel, blocks, args);
+    Pool *watch = pool_new(pool);
+    AscOptions watched = options->launch;
+    watched.threads =
+        (unsigned)MIN(options->threads ? options->threads : processor_count(), UINT_MAX);
+    watch_launch(watch, kernel->name, !options->quiet, &watched);
+    const AscResult *result = launch(session, pool, kernel, blocks, args, watched);
     Text sequel = {.pool = pool};
     if (before)
         print_gain(&sequel, before, result);
@@ -341,6 +348,7 @@ AscEnding session_launch(Session *session, const Kernel *kernel, uint32_t blocks
     report_add_launch(report, result);
     if (options->journal)
         journal_write_launch(session, pool, result);
+    pool_free(watch);
     if (result->output)
         show_output(session, result->output);
     bool has_news = report->entries.len > session->shown;
@@ -353,6 +361,17 @@ AscEnding session_launch(Session *session, const Kernel *kernel, uint32_t blocks
         pool_free(pool);
     }
     return vec_last(&report->launches)->ending;
+}
+
+void session_pass_on_interrupt(const Session *session)
+{
+    if (!watch_was_interrupted())
+        return;
+    Text verdict = {.pool = session->pool};
+    if (!session->options->journal)
+        print_verdict(&verdict, session->report, use_colour());
+    tell(session, &verdict);
+    raise(SIGINT);
 }
 
 void session_add_finding(Session *session, const AscFinding *finding)

@@ -42,6 +42,9 @@ const Strings *session_recordings(const Session *session);
 AscEnding session_launch(Session *session, const Kernel *kernel, uint32_t blocks,
                          const void *const *args);
 
+/* Ctrl-C only ends a launch. A user's program has to get it too, after the launch is recorded. */
+void session_pass_on_interrupt(const Session *session);
+
 /* Prints and records a finding about the last launch. */
 void session_add_finding(Session *session, const AscFinding *finding);
 

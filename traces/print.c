@@ -209,7 +209,7 @@ void print_verdict(Text *out, const Report *report, bool colour)
 {
     vec_each (reason, &report->reasons) {
         text_puts(out, "ascsim: ");
-        text_put_clean(out, *reason);
+        text_put_clean_lines(out, *reason);
         text_puts(out, "\n");
     }
     print_program_failure(out, report->program);

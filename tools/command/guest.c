@@ -35,7 +35,7 @@ void guest_run(Guest *guest, const Options *options, Command *command)
     strings_add(pool, &command->environment,
                 format(pool, "ASCSIM_OPTIONS=%s", words_join(pool, &forwarded)));
     bool adopts = process_adopt_orphans();
-    guest->report->program = process_wait(process_start(pool, command));
+    guest->report->program = process_outlast(process_start(pool, command));
     bool all_ended = !adopts || process_await_all(GRACE_SECONDS);
     journal_read(guest->report, guest->journal, guest->record, &guest->recordings);
     if (!all_ended)

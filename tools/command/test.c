@@ -54,6 +54,7 @@ static void start(Runner *r, Job *job)
     strings_add(pool, &command.argv, r->self, "run", "--json", job->json_path, "--quiet");
     if (r->options->has_seed)
         strings_add(pool, &command.argv, "--seed", format(pool, "%" PRIu64, r->options->seed));
+    strings_add(pool, &command.argv, "--threads", "1"); /* the cases share the processors */
     add_case_options(pool, &command.argv, r->options);
     strings_append(pool, &command.argv, &job->c->words);
     strings_add(pool, &command.environment, format(pool, "TMPDIR=%s", r->scratch));
@@ -179,9 +180,7 @@ static void kill_jobs(void *runner)
 
 static void run_jobs(Runner *r)
 {
-    uint64_t limit =
-        MIN(r->options->jobs ? r->options->jobs : (uint64_t)MAX(sysconf(_SC_NPROCESSORS_ONLN), 1),
-            MAX_JOBS);
+    uint64_t limit = MIN(r->options->jobs ? r->options->jobs : processor_count(), MAX_JOBS);
     signal(SIGINT, on_interrupt);
     signal(SIGTERM, on_interrupt);
     if (signal(SIGHUP, on_interrupt) == SIG_IGN) /* as under nohup */

@@ -190,6 +190,7 @@ static void run(void *context)
     }
     AscEnding ending =
         session_launch(launch->runtime->session, kernel, launch->blocks, launch->args);
+    session_pass_on_interrupt(launch->runtime->session);
     launch->outcome = error_of(kernel->kind, ending);
 }
 

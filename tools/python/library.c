@@ -138,6 +138,7 @@ static void launch(Call *call)
     }
     session_launch(session, kernel, call->blocks, bound_values(bound));
     arguments_settle(bound);
+    session_pass_on_interrupt(session);
     const AscResult *result = vec_last(&session_report(session)->launches);
     *(Launched *)call->result = (Launched){
         result->ending, result->reason, text_string(&process.transcript.errors), result->time_us};
