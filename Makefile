@@ -2,6 +2,7 @@
 # make NPU=1    also build the back end for a real card, with CANN in ASCEND_HOME_PATH
 # make demo     check a correct and a racy kernel
 # make test     run every test, also under ASan and UBSan
+# make test-threads  run the threaded path under ThreadSanitizer
 # make bench    measure speed against baselines
 # make lint     check formatting, and run the linters
 # make install    into PREFIX (/usr/local) under DESTDIR; also uninstall, dist and deb
@@ -27,7 +28,7 @@ LIBRARY = $(call objects,base/*.c isa/*.c memory/*.c pipes/*.c pipes/*/*.c sim/*
 TOOLS = $(call objects,tools/*.c)
 TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*_test.c))
 
-.PHONY: all demo test check bench lint tidy format docs clean
+.PHONY: all demo test test-threads check bench lint tidy format docs clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -75,6 +76,10 @@ test:
 	@$(AGAIN) -s -O check
 	@$(AGAIN) -s -O check BUILD=$(BUILD)/sanitized \
 		SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all'
+
+test-threads:
+	@$(NEED) core ascendc test
+	@$(AGAIN) -s run-threads_test BUILD=$(BUILD)/threads SANITIZE=-fsanitize=thread
 
 # One pass over the tests; `make run-NAME_test` runs one program.
 check: $(patsubst $(BUILD)/tests/%,run-%,$(filter-out $(SKIPPED_TESTS),$(TESTS)))
