@@ -119,6 +119,8 @@ TEST(an_operator_of_a_library_sees_what_it_is_given)
             "y=s64[15]:24,48,196352,3020,0,2,77,50,72,5,3,21,30,2902,70");
     must(0, "ascsim run " DEFAULTS " --arg x=s8[2,1,16,32] --expect "
             "y=s64[15]:24,48,196352,16064,0,2,77,50,72,5,3,70,30,229,70");
+    must(0, "ascsim run " DEFAULTS " --arg x=u16[3,10] --expect "
+            "y=s64[15]:24,48,196352,3010,0,2,77,50,72,5,3,14,30,2702,70");
     assert_contains(must(0, "ascsim dis " DEFAULTS " --arg x=s8[2,1,16,32]").out, ".auto_sync off");
 
     static const Refusal refusals[] = {

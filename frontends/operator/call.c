@@ -136,6 +136,15 @@ static bool allows(const Call *call, const Port *port, const Aspect *aspect, siz
     return count == 0;
 }
 
+/* NumPy has no bf16 and no 8-bit floats, so their bits come as integers. */
+bool tensor_may_hold(DType given, int type)
+{
+    DType wanted = graph_type_storage(type);
+    bool is_exotic = wanted == DT_BF16 || (dtype_is_float(wanted) && dtype_size(wanted) == 1);
+    return given == wanted || !*graph_types[type].ours ||
+           (is_exotic && !dtype_is_float(given) && dtype_size(given) == dtype_size(wanted));
+}
+
 static bool agrees(const Call *call, const Port *port, const Aspect *aspect, int code)
 {
     int stated = aspect == &types ? port->type : port->format;
@@ -148,7 +157,7 @@ static bool agrees(const Call *call, const Port *port, const Aspect *aspect, int
         return agrees(call, leader, aspect, code);
     return graph_types[code].name &&
            (port->tensors.len == 0 ||
-            (*graph_types[code].ours && graph_type_storage(code) == port->tensors.at[0].type));
+            (*graph_types[code].ours && tensor_may_hold(port->tensors.at[0].type, code)));
 }
 
 static int choose(const Call *call, const Port *port, const Aspect *aspect, size_t column)
@@ -161,7 +170,7 @@ static int choose(const Call *call, const Port *port, const Aspect *aspect, size
     return UNSTATED;
 }
 
-/* How many ports get a format other than ND, or bytes read as bool; UINT_MAX if it cannot be. */
+/* Formats other than ND, and types other than the tensors' own, cost; UINT_MAX if it cannot be. */
 static unsigned cost_of(const Call *call, size_t column)
 {
     unsigned cost = 0;
@@ -170,7 +179,10 @@ static unsigned cost_of(const Call *call, size_t column)
             format = choose(call, port, &formats, column);
         if (type == UNSTATED || format == UNSTATED)
             return UINT_MAX;
-        cost += (format != C_FORMAT_ND) + (type == C_DT_BOOL && port->tensors.len > 0);
+        bool is_disguised =
+            port->tensors.len > 0 &&
+            (type == C_DT_BOOL || graph_type_storage(type) != port->tensors.at[0].type);
+        cost += (format != C_FORMAT_ND) + 2 * is_disguised;
     }
     return cost;
 }
@@ -185,6 +197,9 @@ bool call_choose_types(Call *call)
     vec_each (port, &call->ports) {
         port->type = choose(call, port, &types, best);
         port->format = choose(call, port, &formats, best);
+        vec_each (tensor, &port->tensors)
+            if (*graph_types[port->type].ours)
+                tensor->type = graph_type_storage(port->type);
         const json_t *initial = json_object_get(port->definition, "initial");
         port->initial =
             json_string_value(json_array_get(initial, MIN(best, json_array_size(initial) - 1)));

@@ -48,6 +48,8 @@ const Port *port_leader(const Call *call, const Port *port, const char *aspect);
 /* `origin` says where the value is from, should it be of the wrong type. */
 void attribute_set(Attribute *attribute, const json_t *value, const char *origin);
 
+bool tensor_may_hold(DType given, int type);
+
 /* Gives each port the type and format of the first combination in the definition that agrees with
  * what is known. Returns false, and changes nothing, if there is none. */
 bool call_choose_types(Call *call);

@@ -52,7 +52,7 @@ static void define_kernel(Text *out, const KernelSource *kernel, const Tiling *t
     text_printf(out, "#define ASCSIM_TEMPLATE_TEXT \"%s\"\n", text_string(&summary));
     text_printf(out, "#define ASCSIM_KERNEL %s%s%s\n", kernel->name, text_string(&arguments),
                 arguments.len ? ">" : "");
-    text_printf(out, "#define ASCSIM_QUALIFIERS %s\n", kernel->qualifiers);
+    text_printf(out, "#define ASCSIM_QUALIFIERS %s\n", kernel->qualifier);
 }
 
 static void define_parameters(Text *out, size_t passed, size_t spares)
@@ -94,7 +94,7 @@ static void compile(void *context)
     c->unit = ascendc_compile(c->pool, &c->job, c->diagnostics);
 }
 
-Kernel *entry_compile(const Host *host, const Call *call, const Tiling *tiling, size_t extras,
+Kernel *entry_compile(const Host *host, const Call *call, Tiling *tiling, size_t extras,
                       size_t spares, const AscendcJob *basis, Text *diagnostics)
 {
     Pool *pool = call->pool;
@@ -104,6 +104,8 @@ Kernel *entry_compile(const Host *host, const Call *call, const Tiling *tiling, 
                                          json_member_text(pool, host->definition, "function"));
     const char *path = tree_shown(project->tree, source.path);
     project_check_key(project, &source, tiling->key);
+    if (source.is_plain && !tiling->key_is_encoded) /* the declaration was for another chip */
+        tiling->arguments.len = 0;
 
     Text before = {.pool = pool};
     vec_each (port, &call->ports)
@@ -111,7 +113,8 @@ Kernel *entry_compile(const Host *host, const Call *call, const Tiling *tiling, 
     define_tiling(&before, project_default_tiling(project, &source), tiling);
     define_kernel(&before, &source, tiling);
     define_parameters(&before, call->ports.len + extras, spares);
-    text_puts(&before, "#undef __global__\n#define __global__ inline __attribute__((device))\n");
+    text_puts(&before, "#pragma clang diagnostic ignored \"-Wunused-comparison\"\n"
+                       "#undef __global__\n#define __global__ inline __attribute__((device))\n");
 
     Compilation c = {pool, job_copy(pool, basis), diagnostics, NULL};
     c.job.device_only = true;

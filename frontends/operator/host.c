@@ -4,6 +4,7 @@
 #include "traces/json.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <string.h>
 
 enum { MAX_ROUNDS = 12 }; /* of looking for the sources that those before them need */
@@ -129,6 +130,8 @@ static const json_t *ask(const Host *host, const char *question, Bytes request)
     strings_add(pool, &command.environment, format(pool, "ASCSIM_OPTIONS=--chip %s", chip.at));
     Outcome outcome = process_wait(process_start(pool, &command));
     Bytes text = file_read(pool, out);
+    if (outcome.signal == SIGALRM)
+        fail(ASC_LIMIT, "the host code of %s did not %s within a minute", type, question);
     if (outcome.signal)
         fail(ASC_BAD_INPUT, "the host code of %s crashed when asked to %s: %s", type, question,
              strsignal(outcome.signal));
@@ -323,6 +326,7 @@ Tiling host_tile(const Host *host, const Call *call)
         .key = number(answer, "key"),
         .blocks = number(answer, "blocks"),
         .workspace = number(answer, "workspace"),
+        .key_is_encoded = number(answer, "is_encoded"),
         .data = {bytes, json_array_size(data)},
         .structs = json_member_text(pool, answer, "structs"),
         .default_struct = json_member_text(pool, answer, "default_struct"),
@@ -333,7 +337,7 @@ Tiling host_tile(const Host *host, const Call *call)
                  (TemplateArgument){json_member_text(pool, item, "name"), number(item, "value"),
                                     number(item, "is_type")});
     }
-    if (tiling.arguments.len > 0 && tiling.key == UINT64_MAX)
+    if (tiling.key_is_encoded && tiling.key == UINT64_MAX)
         fail(ASC_BAD_INPUT, "the tiling function of %s chose no valid key", call->type);
     if (tiling.blocks == 0 || tiling.blocks > MAX_BLOCKS)
         fail(ASC_BAD_INPUT, "the tiling function of %s asks for %" PRIu64 " blocks, not 1 to %d",

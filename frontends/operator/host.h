@@ -24,7 +24,8 @@ typedef struct {
     uint64_t key, blocks, workspace;
     Bytes data;
     const char *structs, *default_struct; /* C++ for the kernel, and a name in it; or "" */
-    Vec(TemplateArgument) arguments;
+    Vec(TemplateArgument) arguments;      /* that the key stands for, if the host declares any */
+    bool key_is_encoded;                  /* from those, by GET_TPL_TILING_KEY */
 } Tiling;
 
 /* `basis` has the user's -D, -I and -l. What the compiler says is added to `diagnostics`. */
@@ -39,7 +40,7 @@ Tiling host_tile(const Host *host, const Call *call);
 
 /* entry.c: compiles the kernel for the call. Its parameters are the ports, `extras` more that the
  * kernel gets too, the workspace, the tiling, and `spares` more that it does not get. */
-Kernel *entry_compile(const Host *host, const Call *call, const Tiling *tiling, size_t extras,
+Kernel *entry_compile(const Host *host, const Call *call, Tiling *tiling, size_t extras,
                       size_t spares, const AscendcJob *basis, Text *diagnostics);
 
 /* A copy whose lists can be added to. */

@@ -219,29 +219,45 @@ const char *project_source_of(const Project *project, const char *symbol, const 
 
 /* The kernel */
 
-/* The name and qualifiers of a function that is defined as void NAME(...) {, or false. */
-static bool find_function(const Project *project, const char *wanted, KernelSource *kernel)
+/* The tokens from `first` up to `end`, which may have stood on several lines. */
+static const char *joined(Pool *pool, const Token *first, const Token *end)
 {
-    vec_each (token, tree_tokens(project->tree, kernel->path)) {
-        if (!is_call(token) || token[-1].kind == TOKEN_SYMBOL ||
-            !is_same_name(spelling(project->pool, token), wanted))
-            continue;
-        Text qualifiers = {.pool = project->pool};
-        bool is_global = false;
-        for (const Token *t = token; t->kind != TOKEN_END && !token_among(t, "; { }"); t--) {
-            is_global |= token_is(t, "__global__");
-            if (token_among(t, "__vector__ __cube__ __mix__")) {
-                const Token *last = token_is(t + 1, "(") ? token_partner(t + 1, 1) : t;
-                text_printf(&qualifiers, "%.*s ",
-                            (int)strcspn(t->at, last == t ? " \t\r\n" : ")") + (last != t), t->at);
-            }
-        }
-        kernel->name = spelling(project->pool, token);
-        kernel->qualifiers = text_string(&qualifiers);
-        if (is_global)
-            return true;
+    Text text = {.pool = pool};
+    for (const Token *t = first; t < end; t++)
+        text_printf(&text, "%s%.*s", t > first && t[-1].at + t[-1].len < t->at ? " " : "",
+                    (int)t->len, t->at);
+    return text_string(&text);
+}
+
+/* If what comes before a function's name makes it a kernel. */
+static void note_declaration(Pool *pool, const Token *name, KernelSource *kernel)
+{
+    const char *qualifier = "";
+    bool is_global = false, is_template = false;
+    for (const Token *t = name; t->kind != TOKEN_END && !token_among(t, "; { }"); t--) {
+        is_global |= token_is(t, "__global__");
+        is_template |= token_is(t, "template") || token_is(t, ">");
+        if (token_among(t, "__vector__ __cube__"))
+            qualifier = spelling(pool, t);
+        else if (token_is(t, "__mix__") && token_is(t + 1, "("))
+            qualifier = format(pool, "%s)", joined(pool, t, token_partner(t + 1, 1)));
     }
-    return false;
+    if (!is_global)
+        return;
+    kernel->name = spelling(pool, name);
+    kernel->qualifier = qualifier;
+    kernel->is_plain |= !is_template;
+}
+
+/* With no name, if the file has no such kernel. */
+static KernelSource kernel_in(const Project *project, const char *path, const char *wanted)
+{
+    KernelSource kernel = {.path = path};
+    if (tree_mentions(project->tree, path, "__global__"))
+        vec_each (token, tree_tokens(project->tree, path))
+            if (is_call(token) && is_same_name(spelling(project->pool, token), wanted))
+                note_declaration(project->pool, token, &kernel);
+    return kernel;
 }
 
 KernelSource project_kernel(const Project *project, const Family *family, const char *file,
@@ -251,9 +267,8 @@ KernelSource project_kernel(const Project *project, const Family *family, const 
     KernelSource best = {0};
     int best_score = 0;
     vec_each (path, &project->files) {
-        KernelSource kernel = {.path = *path};
-        if (!tree_mentions(project->tree, *path, "__global__") ||
-            !find_function(project, wanted, &kernel))
+        KernelSource kernel = kernel_in(project, *path, wanted);
+        if (!kernel.name)
             continue;
         const char *base = path_basename(*path);
         const char *stem = pool_copy(project->pool, base, strcspn(base, "."));
@@ -276,13 +291,10 @@ const char *project_default_tiling(const Project *project, const KernelSource *k
     vec_each (token, tree_tokens(project->tree, kernel->path)) {
         if (!is_call(token) || !token_is(token, "REGISTER_TILING_DEFAULT"))
             continue;
-        Text name = {.pool = project->pool};
-        for (const Token *t = token + 2, *end = token_partner(token + 1, 1); t < end; t++)
-            text_printf(&name, "%.*s%s", (int)t->len, t->at,
-                        t[1].kind == t->kind && t->kind == TOKEN_NAME ? " " : "");
-        if (found && strcmp(found, text_string(&name)) != 0)
+        const char *name = joined(project->pool, token + 2, token_partner(token + 1, 1));
+        if (found && strcmp(found, name) != 0)
             return NULL;
-        found = text_string(&name);
+        found = name;
     }
     return found;
 }

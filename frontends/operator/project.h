@@ -33,7 +33,8 @@ const char *project_source_of(const Project *project, const char *symbol, const 
 
 typedef struct {
     const char *path, *name;
-    const char *qualifiers; /* that state its kind */
+    const char *qualifier; /* that states its kind, or "" */
+    bool is_plain;         /* it is declared as no template, if only for some chips */
 } KernelSource;
 
 /* `file` and `function` are the definition's choice, or "" for the names that the type implies. */

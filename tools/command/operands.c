@@ -45,9 +45,6 @@ static void give_member(Pool *pool, Port *port, size_t index, const Binding *bin
         vec_push(pool, &port->tensors, tensor);
     port->tensors.at[index] = tensor;
     port->is_absent = false;
-    if (port->type != UNSTATED && graph_type_storage(port->type) != tensor.type &&
-        *graph_types[port->type].ours)
-        port->type = UNSTATED; /* it was a case's */
 }
 
 static int known(int code, const Binding *binding)
@@ -122,13 +119,10 @@ static void check_port(const Call *call, const Port *port)
     if (port->tensors.len == 0 && !may_lack)
         fail(ASC_BAD_INPUT, "%s needs %s: give --arg '%s=TYPE[SHAPE]' or FILE.npy; it takes%s",
              call->type, port->name, port->name, call_combinations(call));
-    vec_each (tensor, &port->tensors) {
-        bool is_packed = port->type != UNSTATED && !*graph_types[port->type].ours;
+    vec_each (tensor, &port->tensors)
         if (tensor->type != port->tensors.at[0].type ||
-            (port->type != UNSTATED && !is_packed &&
-             tensor->type != graph_type_storage(port->type)))
+            (port->type != UNSTATED && !tensor_may_hold(tensor->type, port->type)))
             fail(ASC_BAD_INPUT, "%s is given more than one type", port->name);
-    }
 }
 
 Strings operands_apply(Call *call, const Options *options)

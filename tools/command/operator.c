@@ -110,7 +110,7 @@ static Tensor tiling_tensor(Pool *pool, const Param *param, Bytes data)
     return data.len ? tensor : (Tensor){.type = DT_U8, .shape = tensor.shape, .fill = FILL_UNDEF};
 }
 
-static Kernel *compile_launch(Loader *l, const Call *call, const Tiling *tiling)
+static Kernel *compile_launch(Loader *l, const Call *call, Tiling *tiling)
 {
     size_t computed = 0, spares = 0;
     vec_each (port, &call->ports) {

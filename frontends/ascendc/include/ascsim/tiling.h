@@ -29,6 +29,20 @@ template <typename... Keys> __host_aicore__ constexpr bool is_among(uint64_t key
 
 } // namespace ascsim
 
+/* What the vendor's macros copy with, and kernels' own versions of those macros too. */
+#define ASCSIM_COPY_FROM(space)                                                      \
+    __aicore__ inline void copy_data_align64(uint8_t *to, const space uint8_t *from, \
+                                             uint64_t size)                          \
+    {                                                                                \
+        for (uint64_t i = 0; i < size / 8; i++)                                      \
+            ((uint64_t *)to)[i] = ((const space uint64_t *)from)[i];                 \
+        for (uint64_t i = size / 8 * 8; i < size; i++)                               \
+            to[i] = from[i];                                                         \
+    }
+ASCSIM_COPY_FROM(__gm__)
+ASCSIM_COPY_FROM(__ubuf__)
+#undef ASCSIM_COPY_FROM
+
 #ifndef ASCSIM_IN_PROJECT
 #define ASCSIM_DEFAULT_TILING registered_default_tiling
 #endif

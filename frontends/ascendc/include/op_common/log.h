@@ -4,10 +4,12 @@
 #define ASCSIM_OP_COMMON_LOG_H
 
 #include "exe_graph/runtime/tiling_context.h"
-#include "securec.h"
 #include "toolchain/slog.h"
 
-#include <sstream>
+#ifndef unlikely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif
 
 #define OP_LOGD(...) ((void)0)
 #define OP_LOGI OP_LOGD
@@ -47,13 +49,44 @@
     OP_CHECK_IF(condition, OP_LOGE(__VA_ARGS__), return result)
 #define OPS_LOG_E_IF(condition, who, action, ...) \
     OP_CHECK_IF(condition, OP_LOGE(who, __VA_ARGS__), action)
+
+/* Code is used to leaving out the semicolon after these. */
 #define OPS_LOG_E_IF_NULL(who, pointer, action) \
-    OP_CHECK_IF((pointer) == nullptr, OP_LOGE(who, "%s is null", #pointer), action)
+    if ((pointer) == nullptr) {                 \
+        OP_LOGE(who, "%s is null", #pointer);   \
+        action;                                 \
+    }
 #define OPS_CHECK_NULL_WITH_CONTEXT_RET(context, pointer, result) \
     OPS_LOG_E_IF_NULL(context, pointer, return result)
 #define OP_CHECK_NULL_WITH_CONTEXT(context, pointer) \
     OPS_CHECK_NULL_WITH_CONTEXT_RET(context, pointer, ge::GRAPH_FAILED)
 #define OPS_CHECK_NULL_WITH_CONTEXT OP_CHECK_NULL_WITH_CONTEXT
+
+/* These take the operator, and then names, values and reasons as strings. */
+#define OP_LOGE_FOR_INVALID_VALUE(who, ...) ::ascsim::log_invalid(__FILE__, __LINE__, __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_DTYPE OP_LOGE_FOR_INVALID_VALUE
+#define OP_LOGE_FOR_INVALID_FORMAT OP_LOGE_FOR_INVALID_VALUE
+#define OP_LOGE_FOR_INVALID_SHAPE OP_LOGE_FOR_INVALID_VALUE
+#define OP_LOGE_FOR_INVALID_SHAPEDIM OP_LOGE_FOR_INVALID_VALUE
+#define OP_LOGE_FOR_INVALID_SHAPESIZE OP_LOGE_FOR_INVALID_VALUE
+#define OP_LOGE_FOR_INVALID_VALUE_WITH_REASON OP_LOGE_FOR_INVALID_VALUE
+#define OP_LOGE_FOR_INVALID_DTYPE_WITH_REASON OP_LOGE_FOR_INVALID_VALUE
+#define OP_LOGE_FOR_INVALID_SHAPE_WITH_REASON OP_LOGE_FOR_INVALID_VALUE
+#define OP_LOGE_FOR_INVALID_SHAPEDIM_WITH_REASON OP_LOGE_FOR_INVALID_VALUE
+#define OP_LOGE_FOR_INVALID_VALUES_WITH_REASON OP_LOGE_FOR_INVALID_VALUE
+#define OP_LOGE_FOR_INVALID_DTYPES_WITH_REASON OP_LOGE_FOR_INVALID_VALUE
+#define OP_LOGE_FOR_INVALID_SHAPES_WITH_REASON OP_LOGE_FOR_INVALID_VALUE
+
+namespace ascsim {
+
+template <typename... Parts> void log_invalid(const char *file, int line, const Parts &...parts)
+{
+    std::ostringstream text;
+    ((text << ": " << parts), ...);
+    fprintf(stderr, "%s:%d: invalid%s\n", file, line, text.str().c_str());
+}
+
+} // namespace ascsim
 
 namespace Ops::Base {
 

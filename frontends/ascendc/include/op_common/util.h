@@ -5,8 +5,6 @@
 #include "op_common/log.h"
 #include "tiling/platform/platform_ascendc.h"
 
-#include <cmath>
-
 namespace Ops::Base {
 
 template <typename T> T FloorDiv(T value, T unit)

@@ -7,7 +7,6 @@
 #include "register/op_impl_registry.h"
 #include "register/tilingdata_base.h"
 
-#include <functional>
 #include <iostream>
 #include <list>
 

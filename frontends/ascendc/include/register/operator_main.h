@@ -11,6 +11,7 @@
 #include "tiling/template_argument.h"
 
 #include <cstdio>
+#include <unistd.h>
 
 namespace ascsim::host {
 
@@ -329,6 +330,7 @@ inline Text tile(const gert::ComputeNodeInfo &node, const Implementation &functi
         {"data", list(used, number<int>)},
         {"structs", quoted(structs.source)},
         {"default_struct", quoted(structs.default_name)},
+        {"is_encoded", number(tpl::Declaration::has_encoded)},
         {"template", template_arguments(context.GetTilingKey())},
     });
 }
@@ -351,6 +353,7 @@ inline int run(int count, char **words)
     FILE *request = count == 6 ? fopen(words[4], "rb") : nullptr;
     if (!request)
         return 1;
+    alarm(60);
     Text json = answer(words[1], words[2], words[3], request);
     FILE *out = fopen(words[5], "w");
     bool is_written = out && fputs(json.c_str(), out) >= 0;

@@ -155,6 +155,8 @@ constexpr Condition within(uint64_t value, Numbers list)
 #include <iostream>
 #include <vector>
 
+namespace AscendC {} // namespace AscendC
+
 namespace ascsim::tpl {
 
 struct Parameter {
@@ -176,6 +178,7 @@ inline Parameter indexed(const char *name, unsigned bits, Numbers list)
 
 struct Declaration {
     static inline const Declaration *in_use; /* the last to encode a key, or else the first made */
+    static inline bool has_encoded;
 
     Declaration(std::initializer_list<Parameter> list) : parameters(list)
     {
@@ -185,6 +188,7 @@ struct Declaration {
     template <typename... Values> uint64_t encode(Values... given) const
     {
         in_use = this;
+        has_encoded = true;
         const std::vector<uint64_t> values = {(uint64_t)given...};
         uint64_t key = 0;
         for (size_t i = 0, shift = 0; i < std::min(values.size(), parameters.size()); i++) {

@@ -3,14 +3,22 @@
 #define ASCSIM_EXE_GRAPH_RUNTIME_TENSOR_H
 
 #include "graph/tensor.h"
+#include "securec.h"
 
 /* More than is needed here: operators lean on what the vendor's headers include. */
 #include <algorithm>
 #include <array>
+#include <climits>
+#include <cmath>
 #include <cstring>
+#include <functional>
 #include <limits>
 #include <map>
 #include <memory>
+#include <set>
+#include <sstream>
+#include <unordered_map>
+#include <unordered_set>
 
 namespace gert {
 
@@ -225,6 +233,7 @@ public:
     const char *GetStr(size_t i) const { return GetAttrPointer<char>(i); }
     auto GetListInt(size_t i) const { return GetAttrPointer<TypedContinuousVector<int64_t>>(i); }
     auto GetListFloat(size_t i) const { return GetAttrPointer<TypedContinuousVector<float>>(i); }
+    auto GetListBool(size_t i) const { return GetAttrPointer<TypedContinuousVector<bool>>(i); }
     auto GetListListInt(size_t i) const { return GetAttrPointer<ContinuousVectorVector>(i); }
 
     std::vector<const void *> ascsim_values;

@@ -8,8 +8,8 @@ public:
     explicit Echo(const char *name) : OpDef(name)
     {
         Input("x")
-            .DataType({ge::DT_FLOAT16, ge::DT_INT4, ge::DT_INT8})
-            .Format({ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_FRACTAL_NZ});
+            .DataType({ge::DT_FLOAT16, ge::DT_INT4, ge::DT_INT8, ge::DT_BF16})
+            .Format({ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_FRACTAL_NZ, ge::FORMAT_ND});
         Input("bias").ParamType(OPTIONAL).DataTypeList({ge::DT_FLOAT}).FormatList({ge::FORMAT_ND});
         Input("lengths").DataTypeList({ge::DT_INT64}).ValueDepend(REQUIRED);
         Output("y").DataTypeList({ge::DT_INT32, ge::DT_INT64}).InitValue({ScalarType::INT64, -1});
