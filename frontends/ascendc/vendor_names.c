@@ -108,10 +108,6 @@ static const char headers[] =
     "utils/debug/* utils/log/* utils/std/* utils/tiling/* acl/* aclnn/* aclnn_*.h aclnnop/* "
     "aclrtlaunch_*.h runtime/rt*.h register/* graph/* ge/* exe_graph/* platform/platform_info*.h "
     "hccl/* securec.h tikicpulib.h cpu_debug_launch.h torch_npu/* pto/* ";
-
-static const char libraries[] =
-    "ascendcl acl_rt runtime tiling_api register platform graph graph_base unified_dlog "
-    "ascendalog c_sec nnopbase ascendc_runtime error_manager profapi mmpa ascend_dump ";
 // clang-format on
 
 static bool matches(const char *patterns, const char *name)
@@ -137,9 +133,4 @@ bool vendor_has_name(const char *name)
 bool vendor_has_header(const char *path)
 {
     return matches(headers, path);
-}
-
-bool vendor_has_library(const char *name)
-{
-    return matches(libraries, name);
 }

@@ -5,7 +5,6 @@
 #include <stdbool.h>
 
 bool vendor_has_name(const char *name);
-bool vendor_has_header(const char *path);  /* as written in #include */
-bool vendor_has_library(const char *name); /* as given to -l */
+bool vendor_has_header(const char *path); /* as written in #include */
 
 #endif

@@ -100,6 +100,8 @@ public:
     {
         if constexpr (ascsim::on_vector && Mode == PipeMode::SCALAR_MODE) {
             CopyWords(content, [=](uint32_t i, uint64_t word) {
+                if (i == 0)
+                    dsb(DSB_DDR);
                 st_dev(word, (__gm__ uint64_t *)message + i, 0);
             });
         } else if ASCEND_IS_AIV {
@@ -123,10 +125,8 @@ public:
 
     __aicore__ void SetQuit(__gm__ Message *message)
     {
-        if ASCEND_IS_AIV {
-            st_dev(uint8_t(column_), (GM_ADDR)&message->head.aivID, 0);
+        if ASCEND_IS_AIV
             SetState(message, CubeMsgState::QUIT);
-        }
     }
 
     /* Whether the message that PostMessage numbered has been dealt with. */
@@ -176,8 +176,8 @@ public:
                 __gm__ Message *message = ring_ + row_ * width_ + column_;
                 while (StateOf(message) == CubeMsgState::FREE) {
                 }
-                if (message->head.msgState == CubeMsgState::QUIT)
-                    open &= ~(uint64_t(1) << message->head.aivID);
+                if (StateOf(message) == CubeMsgState::QUIT)
+                    open &= ~(uint64_t(1) << column_);
                 else
                     handle(message);
             }
