@@ -106,9 +106,8 @@ public:
         : workspace_(workspace), arriving_(arriving), waiting_(waiting)
     {
         if ASCEND_IS_AIV
-            for (uint32_t i = 0; i < ascsim::max_group_size * ascsim::slot_words; i++)
-                ((__ubuf__ int32_t *)uint64_t(ascsim::barrier_ones))[i] =
-                    i % ascsim::slot_words == 0;
+            for (uint32_t i = 0; i < ascsim::max_group_size; i++)
+                ((__ubuf__ int32_t *)uint64_t(ascsim::barrier_ones))[i * ascsim::slot_words] = 1;
     }
 
     __aicore__ void Arrive(uint32_t index)
@@ -145,8 +144,8 @@ private:
     {
         ascsim::hand_over<HardEvent::S_MTE3>();
         SetAtomicAdd<int32_t>();
-        ascsim::op("copy_ubuf_to_gm", workspace_ + kind, ascsim::barrier_ones, 0,
-                   Std::max(arriving_, waiting_), 1, 0, pitch / ONE_BLK_SIZE - 1);
+        ascsim::op<ascsim::bits<32>>("copy_ubuf_to_gm_align", workspace_ + kind, ascsim::barrier_ones, 0,
+                   Std::max(arriving_, waiting_), sizeof(int32_t), 0, 0, 0, pitch - sizeof(int32_t));
         DisableDmaAtomic();
     }
 
