@@ -144,8 +144,9 @@ private:
     {
         ascsim::hand_over<HardEvent::S_MTE3>();
         SetAtomicAdd<int32_t>();
-        ascsim::op<ascsim::bits<32>>("copy_ubuf_to_gm_align", workspace_ + kind, ascsim::barrier_ones, 0,
-                   Std::max(arriving_, waiting_), sizeof(int32_t), 0, 0, 0, pitch - sizeof(int32_t));
+        ascsim::op<ascsim::bits<32>>("copy_ubuf_to_gm_align", workspace_ + kind,
+                                     ascsim::barrier_ones, 0, Std::max(arriving_, waiting_),
+                                     sizeof(int32_t), 0, 0, 0, pitch - sizeof(int32_t));
         DisableDmaAtomic();
     }
 

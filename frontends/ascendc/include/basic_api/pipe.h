@@ -129,6 +129,12 @@ public:
     template <TPosition Position>
     __aicore__ static bool InitBuffer(TBuf<Position> &scratch, uint32_t bytes)
     {
+        /* Libraries ask for more of the cube's small memories than there is, and use what fits. */
+        constexpr Hardware memory = GetPhyType(Position);
+        constexpr uint32_t capacity = memory > Hardware::L1 ? ascsim::capacity(memory) : 0;
+        uint32_t start = ascsim::pipe_state.next_offset[int(memory)];
+        if (start < capacity)
+            bytes = Std::min(bytes, capacity - start);
         scratch.InitStartBufHandle(TBufHandle(Allocate(Position, bytes)), 1, bytes);
         return true;
     }

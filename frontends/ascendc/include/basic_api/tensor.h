@@ -64,7 +64,7 @@ struct ShapeInfo {
         : ShapeInfo(dims, sizes, dims, sizes, format)
     {}
 
-    uint8_t shapeDim, originalShapeDim;
+    uint8_t shapeDim = 0, originalShapeDim = 0;
     uint32_t shape[K_MAX_SHAPE_DIM], originalShape[K_MAX_SHAPE_DIM];
     DataFormat dataFormat;
 };
