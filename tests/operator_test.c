@@ -174,7 +174,8 @@ TEST(structs_are_given_by_field)
     static const char *const kernels[] = {"by_value", "by_pointer", "by_macro"};
     for (size_t i = 0; i < COUNT_OF(kernels); i++) {
         must(0,
-             "ascsim build tests/operator/fields.asc --kernel %s --arg tiling.first=200 -o k.bin",
+             "ascsim build tests/operator/fields.asc --kernel %s --arg tiling.first=200 -o k.bin "
+             "-D ORIG_DTYPE_X=DT_FLOAT16",
              kernels[i]);
         must(0, "ascsim dis k.bin -o k.s && ascsim build k.s -o again.bin && cmp k.bin again.bin");
         must(0, "ascsim run k.bin --arg tiling.totalLength=8192 --arg tiling.steps[1].length=-3 "

@@ -148,6 +148,8 @@ bool tensor_may_hold(DType given, int type)
 static bool agrees(const Call *call, const Port *port, const Aspect *aspect, int code)
 {
     int stated = aspect == &types ? port->type : port->format;
+    if (aspect == &types && !graph_types[code].name)
+        return false;
     if (stated != UNSTATED)
         return code == stated;
     if (aspect == &formats)
@@ -155,9 +157,8 @@ static bool agrees(const Call *call, const Port *port, const Aspect *aspect, int
     const Port *leader = port_leader(call, port, aspect->name);
     if (port->tensors.len == 0 && leader && leader != port && leader->tensors.len > 0)
         return agrees(call, leader, aspect, code);
-    return graph_types[code].name &&
-           (port->tensors.len == 0 ||
-            (*graph_types[code].ours && tensor_may_hold(port->tensors.at[0].type, code)));
+    return port->tensors.len == 0 ||
+           (*graph_types[code].ours && tensor_may_hold(port->tensors.at[0].type, code));
 }
 
 static int choose(const Call *call, const Port *port, const Aspect *aspect, size_t column)

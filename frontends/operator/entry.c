@@ -8,17 +8,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* These are the same for every operator, so they are options, and share a precompiled header. */
-static void define_constants(Pool *pool, AscendcJob *job)
-{
-    strings_add(pool, &job->defines, "ASCSIM_IN_PROJECT", "DETERMINISTIC_MODE=0");
-    for (int type = 0; type < C_DT_MAX; type++)
-        if (graph_types[type].name)
-            vec_push(pool, &job->defines, format(pool, "DT_%s=%d", graph_types[type].name, type));
-    for (int f = 0; f < C_FORMAT_END; f++)
-        vec_push(pool, &job->defines, format(pool, "FORMAT_%s=%d", graph_formats[f], f));
-}
-
 static void define_port(Text *out, const Call *call, const Port *port)
 {
     char *name =
@@ -94,6 +83,15 @@ static void compile(void *context)
     c->unit = ascendc_compile(c->pool, &c->job, c->diagnostics);
 }
 
+static bool copies_out(const Kernel *kernel)
+{
+    for (CoreKind core = 0; core < CORE_KINDS; core++)
+        vec_each (insn, &kernel->code[core].insns)
+            if (ops[insn->op].pipe == PIPE_MTE3 || ops[insn->op].pipe == PIPE_FIX)
+                return true;
+    return false;
+}
+
 Kernel *entry_compile(const Host *host, const Call *call, Tiling *tiling, size_t extras,
                       size_t spares, const AscendcJob *basis, Text *diagnostics)
 {
@@ -103,7 +101,6 @@ Kernel *entry_compile(const Host *host, const Call *call, Tiling *tiling, size_t
                                          json_member_text(pool, host->definition, "file"),
                                          json_member_text(pool, host->definition, "function"));
     const char *path = tree_shown(project->tree, source.path);
-    project_check_key(project, &source, tiling->key);
     if (source.is_plain && !tiling->key_is_encoded) /* the declaration was for another chip */
         tiling->arguments.len = 0;
 
@@ -119,7 +116,9 @@ Kernel *entry_compile(const Host *host, const Call *call, Tiling *tiling, size_t
     Compilation c = {pool, job_copy(pool, basis), diagnostics, NULL};
     c.job.device_only = true;
     c.job.defines = (Strings){0};
-    define_constants(pool, &c.job);
+    /* What is the same for many kernels is an option, so that they share a precompiled header. */
+    graph_define_constants(pool, &c.job.defines);
+    strings_add(pool, &c.job.defines, "ASCSIM_IN_PROJECT", "DETERMINISTIC_MODE=0");
     if (tiling->arguments.len > 0)
         vec_push(pool, &c.job.defines, "ASCSIM_HAS_TEMPLATE");
     project_kernel_options(project, host->chip, &c.job);
@@ -137,6 +136,8 @@ Kernel *entry_compile(const Host *host, const Call *call, Tiling *tiling, size_t
     if (c.unit->kernels.len != 1)
         fail(ASC_BAD_INPUT, "%s: an operator's source may launch no kernel of its own", path);
     Kernel *kernel = c.unit->kernels.at[0].kernel;
+    if (!copies_out(kernel))
+        project_check_key(project, &source, tiling->key);
     kernel->name = source.name;
     kernel->auto_sync = !c.job.settings.no_auto_sync;
     return kernel;

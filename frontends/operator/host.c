@@ -249,10 +249,11 @@ static bool is_open(const Port *port)
     return port->is_output && !port->is_absent && port->tensors.len == 0;
 }
 
+/* A scalar cannot be told from a shape that was left alone, as many operators leave theirs. */
 static bool read_shape(const json_t *dims, Shape *shape)
 {
     *shape = (Shape){.rank = (unsigned)MIN(json_array_size(dims), MAX_RANK)};
-    bool is_known = json_array_size(dims) <= MAX_RANK;
+    bool is_known = shape->rank > 0 && json_array_size(dims) <= MAX_RANK;
     for (unsigned i = 0; i < shape->rank; i++) {
         shape->dims[i] = (uint64_t)json_integer_value(json_array_get(dims, i));
         is_known &= shape->dims[i] <= INT64_MAX;
@@ -260,8 +261,7 @@ static bool read_shape(const json_t *dims, Shape *shape)
     return is_known;
 }
 
-/* An optional output whose shape was left alone is taken to be unwanted. */
-static void take_shapes(const Host *host, Call *call, Port *port, const json_t *outputs, size_t at)
+static void take_shapes(Call *call, Port *port, const json_t *outputs, size_t at)
 {
     const Port *leader = port_leader(call, port, "shape");
     size_t count = members_to_infer(call, port);
@@ -269,9 +269,7 @@ static void take_shapes(const Host *host, Call *call, Port *port, const json_t *
         Shape shape;
         if (leader && i < leader->tensors.len)
             shape = port_shape(leader, &leader->tensors.at[i]);
-        else if (!number(host->definition, "infers_shapes") ||
-                 !read_shape(json_object_get(json_array_get(outputs, at + i), "shape"), &shape) ||
-                 (port->is_optional && shape.rank == 0))
+        else if (!read_shape(json_object_get(json_array_get(outputs, at + i), "shape"), &shape))
             return;
         vec_push(call->pool, &port->tensors, tensor_for(port->type, shape));
     }
@@ -308,7 +306,7 @@ void host_infer(const Host *host, Call *call)
         *call = trial;
     for (size_t i = 0; i < call->ports.len; i++)
         if (is_open(&call->ports.at[i]))
-            take_shapes(host, call, &call->ports.at[i], outputs, places[i]);
+            take_shapes(call, &call->ports.at[i], outputs, places[i]);
 }
 
 /* Tiling */

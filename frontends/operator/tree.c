@@ -5,6 +5,7 @@
 
 #include <fts.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MAX_ENTRIES = 200000, MAX_CLIMB = 6 };
 
@@ -46,7 +47,7 @@ Strings tree_list(const Tree *tree, const char *directory)
 {
     Pool *scope = pool_new(tree->pool);
     char *roots[] = {pool_string(scope, directory), NULL};
-    FTS *walk = fts_open(roots, FTS_LOGICAL, by_name);
+    FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     if (walk)
         pool_defer(scope, close_walk, walk);
     Strings paths = {0};
@@ -55,7 +56,7 @@ Strings tree_list(const Tree *tree, const char *directory)
         if (entry->fts_info == FTS_D && entry->fts_level > 0 && is_left_out(entry->fts_name) &&
             !starts_with(tree->root, entry->fts_path))
             fts_set(walk, entry, FTS_SKIP);
-        if (entry->fts_info == FTS_F &&
+        if (entry->fts_info == FTS_F && access(entry->fts_accpath, R_OK) == 0 &&
             (ascendc_is_source(entry->fts_name) || is_header(entry->fts_name)))
             vec_push(tree->pool, &paths, pool_string(tree->pool, entry->fts_path));
     }

@@ -51,3 +51,12 @@ const char *graph_type_spelling(Pool *pool, int type)
         *c = (char)tolower(*c);
     return name;
 }
+
+void graph_define_constants(Pool *pool, Strings *defines)
+{
+    for (int type = 0; type < C_DT_MAX; type++)
+        if (graph_types[type].name)
+            vec_push(pool, defines, format(pool, "DT_%s=%d", graph_types[type].name, type));
+    for (int f = 0; f < C_FORMAT_END; f++)
+        vec_push(pool, defines, format(pool, "FORMAT_%s=%d", graph_formats[f], f));
+}

@@ -26,4 +26,7 @@ DType graph_type_storage(int type);
 /* The name that --arg takes. */
 const char *graph_type_spelling(Pool *pool, int type);
 
+/* Adds DT_FLOAT=0 and the rest, which are macros in an operator's kernel. */
+void graph_define_constants(Pool *pool, Strings *defines);
+
 #endif

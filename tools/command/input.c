@@ -1,6 +1,7 @@
 #include "tools/command/input.h"
 
 #include "base/file.h"
+#include "frontends/operator/types.h"
 #include "isa/assembly.h"
 #include "isa/container.h"
 #include "tools/command/operator.h"
@@ -76,10 +77,23 @@ AscendcJob input_job(Pool *pool, const Options *options)
     };
 }
 
+/* -D ORIG_DTYPE_X=DT_FLOAT16 is for an operator's kernel, whose #if would take each DT_ for 0. */
+static Strings with_graph_constants(Pool *pool, const Strings *given)
+{
+    Strings defines = {0};
+    vec_each (define, given)
+        if (defines.len == 0 &&
+            (starts_with(*define, "ORIG_DTYPE_") || strstr(*define, "=FORMAT_")))
+            graph_define_constants(pool, &defines);
+    strings_append(pool, &defines, given);
+    return defines;
+}
+
 static Input load_ascendc(Pool *pool, const Options *options, bool want_program)
 {
     Compilation c = {pool, options, input_job(pool, options), .diagnostics.pool = pool};
     c.job.sources = options->files;
+    c.job.defines = with_graph_constants(pool, &options->defines);
     c.job.device_only = !want_program;
     AscError error;
     guard(&error, compile, &c);

@@ -131,7 +131,6 @@ inline Text describe(ops::OpDef &def, ops::OpAICoreConfig *config, const Impleme
         {"has_config", number(config != nullptr)},
         {"file", quoted(config ? config->settings["opFile.value"] : "")},
         {"function", quoted(config ? config->settings["opInterface.value"] : "")},
-        {"infers_shapes", number(functions.infer_shape != nullptr)},
         {"infers_types", number(functions.infer_type != nullptr)},
         {"has_tiling", number(functions.tiling != nullptr)},
     });
