@@ -24,6 +24,7 @@
 #include "basic_api/gather.h"
 #include "basic_api/groups.h"
 #include "basic_api/initialize.h"
+#include "basic_api/inner.h"
 #include "basic_api/layout.h"
 #include "basic_api/mask.h"
 #include "basic_api/message_queues.h"

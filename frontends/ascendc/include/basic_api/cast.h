@@ -1,4 +1,4 @@
-/* cast.h - Cast between element types. Cube cores skip it. */
+/* cast.h - Cast between element types, also with a scale. Cube cores skip it. */
 #ifndef ASCSIM_BASIC_API_CAST_H
 #define ASCSIM_BASIC_API_CAST_H
 
@@ -63,6 +63,20 @@ __aicore__ inline void convert_otherwise(const LocalTensor<To> &dst, const Local
 #endif
 }
 
+template <bool PerLane, bool Upper, typename To, typename From>
+__aicore__ inline void dequantize(const LocalTensor<To> &dst, const LocalTensor<From> &src,
+                                  uint8_t repeats, const UnaryRepeatParams &p)
+{
+    constexpr bool to_half = __is_same(To, half) && __is_same(From, int32_t);
+    static_assert(to_half || (__is_same(From, int16_t) && is_any<To, int8_t, uint8_t>),
+                  "CastDequant goes from int16_t to 8 bits, or from int32_t to half");
+    if constexpr (on_vector && to_half)
+        convert(dst, src, RoundMode::CAST_NONE, repeats, p);
+    else if ASCEND_IS_AIV
+        op<To, From>("vconv_deq", at(dst), at(src), repeats, ASCSIM_UNARY_STRIDES(p), Upper,
+                     PerLane);
+}
+
 /* The last half given to SetDeqScale, which AddDeqRelu multiplies by. */
 inline __BLOCK_LOCAL__ half dequantizing_scale;
 
@@ -102,6 +116,72 @@ __aicore__ inline void SetDeqScale(half scale)
         ascsim::dequantizing_scale = scale;
     }
 }
+
+/* Scaling int16_t to 8 bits: x * scale + offset, as int8_t if signMode is set */
+
+constexpr uint64_t MakeDeqScaleConfig(float scale, int16_t offset, bool signMode)
+{
+    return uint64_t(signMode) << 46 | uint64_t(offset & 0x1ff) << 37 |
+           __builtin_bit_cast(uint32_t, scale);
+}
+
+__aicore__ inline void SetDeqScale(float scale, int16_t offset, bool signMode)
+{
+    if ASCEND_IS_AIV
+        set_deqscale(MakeDeqScaleConfig(scale, offset, signMode));
+}
+
+/* The same for each element of a block. */
+struct VdeqInfo {
+    __aicore__ VdeqInfo() {}
+
+    __aicore__ VdeqInfo(const float scales[], const int16_t offsets[], const bool signModes[])
+    {
+        for (int i = 0; i < VDEQ_TENSOR_SIZE; i++) {
+            vdeqScale[i] = scales[i];
+            vdeqOffset[i] = offsets[i];
+            vdeqSignMode[i] = signModes[i];
+        }
+    }
+
+    float vdeqScale[VDEQ_TENSOR_SIZE] = {};
+    int16_t vdeqOffset[VDEQ_TENSOR_SIZE] = {};
+    bool vdeqSignMode[VDEQ_TENSOR_SIZE] = {};
+};
+
+/* The scalar unit writes the table, and nothing here orders that before its use. */
+template <typename T>
+__aicore__ inline void SetDeqScale(const LocalTensor<T> &table, const VdeqInfo &info)
+{
+    if ASCEND_IS_AIV {
+        for (int i = 0; i < VDEQ_TENSOR_SIZE; i++)
+            table.SetValue(
+                i, MakeDeqScaleConfig(info.vdeqScale[i], info.vdeqOffset[i], info.vdeqSignMode[i]));
+        set_deqscale(table.GetPhyAddr() / ONE_BLK_SIZE);
+    }
+}
+
+/* From int16_t, each block of src fills the lower or upper half of a block of dst. */
+#define ASCSIM_DEQUANTIZE(Name)                                                                  \
+    template <typename To, typename From, bool isSetMask = true, bool PerLane = true,            \
+              bool Upper = true>                                                                 \
+    __aicore__ inline void Name(const LocalTensor<To> &dst, const LocalTensor<From> &src,        \
+                                ascsim::Lanes mask, uint8_t repeats, const UnaryRepeatParams &p) \
+    {                                                                                            \
+        mask.set<isSetMask>();                                                                   \
+        ascsim::dequantize<PerLane, Upper>(ascsim::plain(dst), ascsim::plain(src), repeats, p);  \
+    }                                                                                            \
+    template <typename To, typename From, bool PerLane = true, bool Upper = true>                \
+    __aicore__ inline void Name(const LocalTensor<To> &dst, const LocalTensor<From> &src,        \
+                                uint32_t count)                                                  \
+    {                                                                                            \
+        ascsim::Counting<> counting(count);                                                      \
+        Name<To, From, false, PerLane, Upper>(dst, src, MASK_PLACEHOLDER, 1,                     \
+                                              {1, 1, SizeOfBits<To>::value == 16 ? 4 : 8, 8});   \
+    }
+ASCSIM_DEQUANTIZE(CastDequant)
+ASCSIM_DEQUANTIZE(CastDeq)
+#undef ASCSIM_DEQUANTIZE
 
 } // namespace AscendC
 

@@ -9,6 +9,14 @@
 
 namespace ascsim {
 
+template <typename To, typename From>
+inline constexpr bool narrows_sums =
+    __is_same(From, float) ? __is_same(To, half)
+                           : is_any<From, half, int16_t> && __is_same(To, int8_t);
+
+template <typename To, typename From>
+inline constexpr bool narrows_products = __is_same(From, half) && is_any<To, int8_t, uint8_t>;
+
 /* At most the repeats that UB's reserved top holds, on the lanes of the current mask. */
 __aicore__ inline void add_dequantize_relu(const LocalTensor<half> &dst,
                                            const LocalTensor<int32_t> &src0,
@@ -34,6 +42,37 @@ __aicore__ inline void add_dequantize_relu(const LocalTensor<half> &dst,
 } // namespace ascsim
 
 namespace AscendC {
+
+/* Arithmetic whose result is narrowed */
+
+#define ASCSIM_NARROWING(Name, mnemonic, takes)                                            \
+    template <typename To, typename From, bool isSetMask = true>                           \
+    __aicore__ inline void Name(const LocalTensor<To> &dst, const LocalTensor<From> &src0, \
+                                const LocalTensor<From> &src1, ascsim::Lanes mask,         \
+                                uint8_t repeats, const BinaryRepeatParams &p)              \
+    {                                                                                      \
+        using namespace ascsim;                                                            \
+        mask.set<isSetMask>();                                                             \
+        if constexpr (on_vector && takes<PrimT<To>, PrimT<From>>)                          \
+            op<To, From>(#mnemonic, at(dst), at(src0), at(src1), repeats,                  \
+                         ASCSIM_BINARY_STRIDES(p));                                        \
+        else if constexpr (on_vector && on_950)                                            \
+            op("unsupported", #Name " between these types");                               \
+        else                                                                               \
+            static_assert(!on_vector || sizeof(To) == 0,                                   \
+                          #Name " does not go between these types");                       \
+    }                                                                                      \
+    template <typename To, typename From>                                                  \
+    __aicore__ inline void Name(const LocalTensor<To> &dst, const LocalTensor<From> &src0, \
+                                const LocalTensor<From> &src1, uint32_t count)             \
+    {                                                                                      \
+        ascsim::Counting<> counting(count);                                                \
+        Name<To, From, false>(dst, src0, src1, MASK_PLACEHOLDER, 1, {1, 1, 1, 4, 8, 8});   \
+    }
+ASCSIM_NARROWING(AddReluCast, vaddreluconv, narrows_sums)
+ASCSIM_NARROWING(SubReluCast, vsubreluconv, narrows_sums)
+ASCSIM_NARROWING(MulCast, vmulconv, narrows_products)
+#undef ASCSIM_NARROWING
 
 /* max((src0 + src1) * the scale of SetDeqScale, 0). On A2 the vendor's also overwrites its sources.
  */

@@ -58,6 +58,8 @@ constexpr uint32_t REDUCEV2_MODE_ONE = 1, REDUCEV2_MODE_TWO = 2, REDUCEV2_MODE_T
 constexpr uint32_t REDUCEV2_MODE_SEVEN = 7;
 constexpr int32_t DEQ_SHIFT_LEFT_17_BIT = 1 << 17;
 constexpr float DEQ_SHIFT_RIGHT_17_BIT = 1.0F / DEQ_SHIFT_LEFT_17_BIT;
+constexpr uint32_t TWO_OF_STACK_BUFFER = 2, THREE_OF_STACK_BUFFER = 3;
+constexpr uint16_t AIV_CORE_NUM = 50, ONE_PARAM_SIZE = 8;
 constexpr int32_t HALF_FACTOR = 2, DOUBLE_FACTOR = 2;
 
 /* Bits of CTRL */

@@ -24,10 +24,12 @@ template <typename T> constexpr const char *type_name()
 
 constexpr const char *memory_name(Hardware memory)
 {
-    return memory == Hardware::GM   ? "GM"
-           : memory == Hardware::UB ? "UB"
-           : memory == Hardware::L1 ? "L1"
-                                    : "L0C";
+    return memory == Hardware::GM     ? "GM"
+           : memory == Hardware::UB   ? "UB"
+           : memory == Hardware::L1   ? "L1"
+           : memory == Hardware::L0C  ? "L0C"
+           : memory == Hardware::BIAS ? "BIAS"
+                                      : "FIXBUF";
 }
 
 template <typename T>
@@ -39,8 +41,9 @@ __aicore__ inline void dump(Hardware memory, uint64_t address, uint32_t tag, uin
         return;
     else if constexpr (!type[0])
         op("unsupported", "DumpTensor of this element type");
-    else if (memory > Hardware::L1 && memory != Hardware::L0C)
-        op("report", Rule::illegal_operand, "DumpTensor shows only GM, UB, L1 and L0C");
+    else if (memory == Hardware::L0A || memory == Hardware::L0B ||
+             (!on_950 && memory > Hardware::L0C))
+        op("report", Rule::illegal_operand, "DumpTensor cannot show this memory");
     else if (memory == Hardware::GM || capacity(memory)) {
         builtins::printf("DumpTensor: desc=%u, addr=%x, data_type=%s, position=%s, dump_size=%u\n",
                          tag, memory == Hardware::GM ? address : uint32_t(address), type,

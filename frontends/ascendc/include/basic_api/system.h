@@ -149,13 +149,52 @@ __aicore__ inline void SetAtomicNone()
     DisableDmaAtomic();
 }
 
+/* The same for the scalar unit's st_atomic. */
+
+enum class AtomicDtype {
+    ATOMIC_NONE,
+    ATOMIC_F32,
+    ATOMIC_F16,
+    ATOMIC_S16,
+    ATOMIC_S32,
+    ATOMIC_S8,
+    ATOMIC_BF16
+};
+enum class AtomicOp { ATOMIC_SUM };
+
+template <AtomicDtype Type, AtomicOp Operation> __aicore__ inline void SetStoreAtomicConfig()
+{
+    ascsim::op("set_st_atomic_cfg", int(Operation) << 3 | int(Type));
+}
+
+__aicore__ inline int64_t GetStoreAtomicConfig()
+{
+    return ascsim::op("get_st_atomic_cfg");
+}
+
+__aicore__ inline void GetStoreAtomicConfig(uint16_t &type, uint16_t &operation)
+{
+    int64_t both = GetStoreAtomicConfig();
+    type = both & 0x7;
+    operation = both >> 3 & 0x3;
+}
+
 } // namespace AscendC
 
 /* CTRL */
 
 namespace ascsim {
 
-enum class Ctrl { hf32 = 46, hf32_rounding, no_saturation, row_major = 51, counting = 56 };
+enum class Ctrl {
+    hf32 = 46,
+    hf32_rounding,
+    no_saturation,
+    keep_nan = 50,
+    row_major,
+    saturate_integers = 53,
+    counting = 56,
+    wrap_casts = 59,
+};
 
 __aicore__ inline void set_ctrl_bit(Ctrl bit, bool value)
 {
@@ -201,23 +240,38 @@ template <int8_t First, int8_t Last> __aicore__ inline void ResetCtrlSpr()
 }
 #endif
 
+} // namespace AscendC
+
+namespace ascsim {
+
+/* Only the bit for integers is set when they saturate. */
+template <SaturationMode Mode> __aicore__ inline Ctrl saturation_bit()
+{
+    static_assert(Mode != SaturationMode::FLOAT8 || on_950, "this chip has no 8-bit floats");
+    if constexpr (Mode == SaturationMode::INT && !on_950)
+        op("unsupported", "SaturationMode::INT on A2");
+    constexpr Ctrl bits[] = {Ctrl::no_saturation, Ctrl::keep_nan, Ctrl::saturate_integers,
+                             Ctrl::wrap_casts};
+    return bits[int(Mode)];
+}
+
+} // namespace ascsim
+
+namespace AscendC {
+
 template <SaturationMode Mode> __aicore__ inline void SetSaturationFlag(bool saturate)
 {
-    static_assert(Mode != SaturationMode::FLOAT8 || ascsim::on_950,
-                  "this chip has no 8-bit floats");
-    if constexpr (Mode == SaturationMode::FLOAT)
-        ascsim::set_ctrl_bit(ascsim::Ctrl::no_saturation, !saturate);
-    else
-        ascsim::op("unsupported", "SetSaturationFlag for integers, casts or 8-bit floats");
+    ascsim::set_ctrl_bit(ascsim::saturation_bit<Mode>(), saturate == (Mode == SaturationMode::INT));
 }
 
 template <SaturationMode Mode> __aicore__ inline bool GetSaturationFlag()
 {
-    static_assert(Mode != SaturationMode::FLOAT8 || ascsim::on_950,
-                  "this chip has no 8-bit floats");
-    if constexpr (Mode != SaturationMode::FLOAT)
-        ascsim::op("unsupported", "GetSaturationFlag for integers, casts or 8-bit floats");
-    return !ascsim::ctrl_bit(ascsim::Ctrl::no_saturation);
+    return ascsim::ctrl_bit(ascsim::saturation_bit<Mode>()) == (Mode == SaturationMode::INT);
+}
+
+template <bool Wrap> __aicore__ inline void SetCastOverflowMode()
+{
+    ascsim::set_ctrl_bit(ascsim::Ctrl::wrap_casts, Wrap);
 }
 
 __aicore__ inline void SetHF32Mode(bool enable)

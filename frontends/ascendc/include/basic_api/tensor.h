@@ -5,6 +5,7 @@
 #ifndef ASCSIM_BASIC_API_TENSOR_H
 #define ASCSIM_BASIC_API_TENSOR_H
 
+#include "../kernel_tiling/data_format.h"
 #include "layout.h"
 
 #ifndef K_MAX_SHAPE_DIM
@@ -44,8 +45,6 @@ struct TBuffAddr {
     TBufHandle bufferHandle = nullptr;
     uint8_t logicPos = 0;
 };
-
-enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
 
 struct ShapeInfo {
     ShapeInfo() = default;

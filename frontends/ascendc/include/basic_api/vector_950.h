@@ -73,6 +73,26 @@ __aicore__ inline void narrow_product(Repeats repeats, Stream dst, A a, B b)
     });
 }
 
+/* a where the lane's bit is set, else b. */
+template <typename T, typename A, typename B>
+__aicore__ inline void select_in_registers(Repeats repeats, Stream dst, uint64_t choices, A a, B b)
+{
+    if constexpr (sizeof(T) != 2 && sizeof(T) != 4)
+        op("unsupported", "Select of elements of 8 or 64 bits");
+    else
+        repeats.each<T>([&](uint32_t i, const vector_bool &lanes) {
+            uint64_t address = choices + i * per_repeat<T> / 8;
+            Register<T> bits, x = loaded<T>(a, i, lanes), y = loaded<T>(b, i, lanes);
+            vector_align rest;
+            vector_bool chosen;
+            op("vf_vldas", &rest, address);
+            op("vf_vldus", &bits, &rest, address);
+            op<bits_of<T>>("vf_movvp", &chosen, &bits);
+            op<bits_of<T>>("vf_vsel", &x, &x, &y, &chosen);
+            dst.store(x, i, lanes);
+        });
+}
+
 } // namespace ascsim
 
 namespace AscendC {
@@ -126,6 +146,59 @@ ASCSIM_EITHER_SIDE(Ors, vor)
 ASCSIM_MULS_CAST(MulsCast)
 ASCSIM_MULS_CAST(FusedMulsCast)
 #undef ASCSIM_MULS_CAST
+
+#define ASCSIM_COMPARES_HEAD                                                                     \
+    template <typename = BinaryDefaultType, typename = BinaryDefaultType, bool isSetMask = true, \
+              const BinaryConfig &Config = DEFAULT_BINARY_CONFIG, typename Bits, typename A,     \
+              typename B,                                                                        \
+              typename T = typename std::conditional_t<ascsim::is_tensor<A>, A, B>::PrimType>    \
+    __aicore__ inline void
+#define ASCSIM_COMPARES(Name)                                                                     \
+    ASCSIM_COMPARES_HEAD Name(const LocalTensor<Bits> &dst, const A &a, const B &b, CMPMODE mode, \
+                              ascsim::Lanes mask, uint8_t repeats, const UnaryRepeatParams &p)    \
+    {                                                                                             \
+        using namespace ascsim;                                                                   \
+        mask.set<isSetMask>();                                                                    \
+        compare_in_registers<T>(Repeats(repeats), at(dst), ASCSIM_SIDES(p), mode);                \
+    }                                                                                             \
+    ASCSIM_COMPARES_HEAD Name(const LocalTensor<Bits> &dst, const A &a, const B &b, CMPMODE mode, \
+                              uint32_t count)                                                     \
+    {                                                                                             \
+        using namespace ascsim;                                                                   \
+        compare_in_registers<T>(counted(count), at(dst), ASCSIM_SIDES({}), mode);                 \
+    }
+ASCSIM_COMPARES(Compares)
+ASCSIM_COMPARES(CompareScalar)
+#undef ASCSIM_COMPARES
+#undef ASCSIM_COMPARES_HEAD
+
+/* The forms of VSEL_TENSOR_SCALAR_MODE. */
+
+template <typename Stated = BinaryDefaultType, typename = BinaryDefaultType, bool isSetMask = true,
+          const BinaryConfig &Config = DEFAULT_BINARY_CONFIG, typename T, typename Bits, typename A,
+          typename B>
+__aicore__ inline void Select(const LocalTensor<T> &dst, const LocalTensor<Bits> &choices,
+                              const A &a, const B &b, SELMODE, ascsim::Lanes mask, uint8_t repeats,
+                              const BinaryRepeatParams &p)
+{
+    using namespace ascsim;
+    constexpr bool first = !is_scalar_side<0, Config, A, B>;
+    UnaryRepeatParams source(1, first ? p.src0BlkStride : p.src1BlkStride, 8,
+                             first ? p.src0RepStride : p.src1RepStride);
+    mask.set<isSetMask>();
+    select_in_registers<T>(Repeats(repeats), {at(dst), p.dstBlkStride, p.dstRepStride}, at(choices),
+                           ASCSIM_SIDES(source));
+}
+
+template <typename Stated = BinaryDefaultType, typename = BinaryDefaultType,
+          const BinaryConfig &Config = DEFAULT_BINARY_CONFIG, typename T, typename Bits, typename A,
+          typename B>
+__aicore__ inline void Select(const LocalTensor<T> &dst, const LocalTensor<Bits> &choices,
+                              const A &a, const B &b, SELMODE, uint32_t count)
+{
+    using namespace ascsim;
+    select_in_registers<T>(counted(count), {at(dst)}, at(choices), ASCSIM_SIDES({}));
+}
 #undef ASCSIM_SIDES
 
 /* Functions with a choice of algorithm. All are correctly rounded; some keep subnormals. */

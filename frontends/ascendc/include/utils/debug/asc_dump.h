@@ -18,6 +18,8 @@ ASCSIM_DUMP(asc_dump, __gm__, GM)
 ASCSIM_DUMP(asc_dump, __ubuf__, UB)
 ASCSIM_DUMP(asc_dump, __cbuf__, L1)
 ASCSIM_DUMP(asc_dump, __cc__, L0C)
+ASCSIM_DUMP(asc_dump, __biasbuf__, BIAS)
+ASCSIM_DUMP(asc_dump, __fbuf__, FIXBUF)
 #undef ASCSIM_DUMP
 
 #endif
