@@ -16,6 +16,8 @@ KERNEL(quantize_token, Quantize<token_floor>(DST(int8_t, size), A(bf16, size), B
 KERNEL(quantize_old, AscendQuant<int8_t, bf16, float, false, old_config, old_policy>(DST(int8_t, size), A(bf16, size), t.tmp, B(float, m), 1.0f, {m, n, size}))
 KERNEL(dequantize_rows, Dequantize<by_rows>(DST(half, size), A(int32_t, size), B(float, 48), 0, {60, 32, 32}))
 KERNEL(antiquantize_old, AscendAntiQuant<float, int8_t, float, transposed, old_token>(DST(float, size), A(int8_t, size), B(float, n), B(float, n), {m, n, size}))
+constexpr AntiQuantizeConfig by_channel = {AntiQuantizePolicy::PER_CHANNEL, true};
+KERNEL(rounded_once, AntiQuantize<by_channel>(DST(half, size), A(int8_t, size), B(half, n), B(half, n), {m, n}))
 
 /* There and back, by way of the third source. */
 #define ROUND_TRIP(name, Q) \
@@ -45,6 +47,12 @@ static void policies()
     RUN(antiquantize_old, 0);
     trial.expect<float>("tokens as columns", size,
                         [](int i) { return (small(i) + factor(i % n)) * factor(i % n); });
+
+    half *fraction = trial.fill<half>(2, scattered);
+    RUN(rounded_once, 0);
+    trial.expect<half>("computed in float", size, [&](int i) {
+        return half((small(i) + float(fraction[i % n])) * float(fraction[i % n]));
+    });
 
     auto twice_scaled = [](int i) { return small(i) * (i / 32 % 2 ? 4 : 1); };
     trial.fill<half>(1, small), trial.fill<half>(2, [](int i) { return 1 + i % 2; });

@@ -135,8 +135,8 @@ __aicore__ inline void dequantize_by(uint32_t m, uint32_t n, uint32_t group,
     rescale_by<float, Policy, kDim, false>("Dequantize", m, n, group, dst, src, scale, Absent());
 }
 
-template <QuantizePolicy Policy, int kDim, bool HasOffset, typename T, typename U, typename Scale,
-          typename Offset>
+template <typename Usual, QuantizePolicy Policy, int kDim, bool HasOffset, typename T, typename U,
+          typename Scale, typename Offset>
 __aicore__ inline void antiquantize_by(uint32_t m, uint32_t n, uint32_t group,
                                        const LocalTensor<T> &dst, const LocalTensor<U> &src,
                                        const Scale &scale, const Offset &offset)
@@ -145,9 +145,9 @@ __aicore__ inline void antiquantize_by(uint32_t m, uint32_t n, uint32_t group,
     static_assert(is_real<T> &&
                       (is_fp4<U> ? is_any<S, fp8_e8m0_t> : is_quantum<U> && is_any<S, T, float>),
                   "these types cannot be antiquantised together");
-    constexpr bool stays_narrow = is_any<S, half> || Policy >= QuantizePolicy::PER_TOKEN;
-    using Work = std::conditional_t<is_fp4<U>, bfloat16_t,
-                                    std::conditional_t<stays_narrow && !is_fp8<U>, S, float>>;
+
+    using Work =
+        std::conditional_t<is_fp4<U>, bfloat16_t, std::conditional_t<is_fp8<U>, float, Usual>>;
     rescale_by<Work, Policy, kDim, HasOffset>("Dequantize", m, n, group, dst, src, scale, offset);
 }
 
@@ -184,17 +184,16 @@ ASCSIM_TWINS(Dequantize, (const DequantizeConfig &config, ASCSIM_TYPES, typename
 
 ASCSIM_TWINS(AntiQuantize, (const AntiQuantizeConfig &config, ASCSIM_TYPES, typename O),
              (ASCSIM_DATA, const S &scale, const O &offset), (const AntiQuantizeParams &p),
-    ascsim::antiquantize_by<QuantizePolicy(config.policy), config.kDim, config.hasOffset>(
+    ascsim::antiquantize_by<float, QuantizePolicy(config.policy), config.kDim, config.hasOffset>(
         p.m, p.n, p.groupSize, dst, src, scale, offset))
 
-/* The older names. Per token, all but fp8 is quantised in the type of the scales. */
+/* The older names. But for fp8, two of them compute in the type of the scales. */
 
 #define ASCSIM_QUANT(Offset)                                                                        \
     ASCSIM_TWINS(AscendQuant, (ASCSIM_TYPES, bool isReuseSource = false,                            \
                                const AscendQuantConfig &config, const AscendQuantPolicy &policy),   \
                  (ASCSIM_DATA), (const LocalTensor<S> &scale, Offset offset, const AscendQuantParam &p), \
-        constexpr bool stays_narrow = policy == AscendQuantPolicy::PER_TOKEN && !ascsim::is_fp8<T>; \
-        using Work = std::conditional_t<stays_narrow, S, float>;                                    \
+        using Work = std::conditional_t<ascsim::is_fp8<T>, float, S>;                               \
         ascsim::quantize_by<Work, ascsim::token_or_group<policy>(), config>(                        \
             ascsim::whole_rows(p.calCount, p.n), p.n, p.groupSize, dst, src, scale, offset))
 ASCSIM_QUANT(const LocalTensor<S> &)
@@ -212,14 +211,14 @@ ASCSIM_TWINS(AscendAntiQuant, (ASCSIM_TYPES, const AscendAntiQuantConfig &config
     constexpr QuantizePolicy asked = ascsim::token_or_group<policy>();
     constexpr bool by_column = asked == QuantizePolicy::PER_TOKEN && config.isTranspose;
     uint32_t m = ascsim::whole_rows(p.calCount, p.n);
-    ascsim::antiquantize_by<by_column ? QuantizePolicy::PER_CHANNEL : asked, config.kDim ^ config.isTranspose,
+    ascsim::antiquantize_by<S, by_column ? QuantizePolicy::PER_CHANNEL : asked, config.kDim ^ config.isTranspose,
                             config.hasOffset>(m, p.n, p.groupSize, dst, src, scale, offset))
 
 /* Microscaling: groups of 32 along k. */
 ASCSIM_TWINS(AscendAntiQuant, (typename U, typename T, bool isTranspose),
              (ASCSIM_DATA, const LocalTensor<fp8_e8m0_t> &scale), (uint32_t k, const AntiQuantShapeInfo & = {}),
     ascsim::Grouping g = ascsim::along_k<isTranspose>(src.GetSize(), k, 32);
-    ascsim::antiquantize_by<QuantizePolicy::PER_GROUP, isTranspose, false>(
+    ascsim::antiquantize_by<float, QuantizePolicy::PER_GROUP, isTranspose, false>(
         g.rows, g.columns, g.group, dst, src, scale, ascsim::Absent()))
 // clang-format on
 
