@@ -38,7 +38,7 @@
                         OPTION(F, id, 0, "0 to 7")
 #define FORM_Barrier(F) CHOICE(F, pipe, REQUIRED, PIPE_WORDS)
 #define FORM_CrossSet(F) CHOICE(F, pipe, REQUIRED, PIPE_WORDS) VALUE(F, mode, "0 to 2") \
-                        VALUE(F, id, "0 to 15")
+                        VALUE(F, id, "0 to 15") CHOICE(F, meant_for, 0, "all first second")
 #define FORM_CrossWait(F) VALUE(F, id, "0 to 15") CHOICE(F, pipe, 0, PIPE_WORDS)
 #define FORM_IntraBlock(F) CHOICE(F, pipe, REQUIRED, PIPE_WORDS) \
                         VALUE(F, id, "0 to 15; on a cube core, 16 more for its second vector core")

@@ -70,7 +70,7 @@ static bool follows_wait(const Core *receiver, Counter *counter, const Signal *r
 /* However fast the receiver was in this run, only order can keep the counter below its limit. */
 static void check_overflow(Core *receiver, Counter *counter, const Signal *round, unsigned id)
 {
-    if (counter->raises <= COUNTER_LIMIT)
+    if (counter->raises <= COUNTER_LIMIT || round->stray)
         return;
     uint64_t needed = counter->raises - COUNTER_LIMIT;
     if (follows_wait(receiver, counter, round, needed))
@@ -162,7 +162,7 @@ static void deliver(Core *receiver, unsigned id, const Signal *signal)
 static void complete_round(Core *sender, const Order *order)
 {
     Launch *launch = sender->launch;
-    Signal round = {NULL, order_place(sender, order), order->pipe};
+    Signal round = {NULL, order_place(sender, order), order->pipe, false};
     launch_each_core (core, launch) {
         if (!takes_part(core, sender, order->mode))
             continue;
@@ -175,6 +175,7 @@ static void complete_round(Core *sender, const Order *order)
         if (!cross_reaches(sender->id, core->id, order->mode))
             continue;
         remote_retain(round.known);
+        round.stray = order->meant_for && order->meant_for != core->id % BLOCK_CORES;
         deliver(core, order->id, &round);
         check_mode_change(core, &core->counters[order->id], &round, order);
     }
@@ -186,7 +187,7 @@ static void send(Core *core, const Firing *firing)
     Launch *launch = core->launch;
     const Order *order = &firing->order;
     Counter *counter = &core->counters[order->id];
-    Signal signal = {firing->known, order_place(core, order), order->pipe};
+    Signal signal = {firing->known, order_place(core, order), order->pipe, false};
     launch->tick++;
     launch->signalled[core->id / BLOCK_CORES] |= order->mode == 0;
     check_overtaking(core, counter, firing);
@@ -245,7 +246,7 @@ bool cross_try_wait(Core *core, const Order *order)
 /* Whether hardware clears the counters between kernels is not documented, hence only a warning. */
 static void report_left(Core *core, unsigned id, const Signals *signals, const char *fate)
 {
-    if (fifo_count(signals) == 0)
+    if (fifo_count(signals) == 0 || vec_last(signals)->stray)
         return;
     const Signal *last = vec_last(signals);
     Finding *f =

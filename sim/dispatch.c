@@ -374,9 +374,11 @@ static void require_mixed(Core *core)
                        core->kind == CORE_AIC ? "1, 0" : "0, 1");
 }
 
-static void submit_cross_set(Core *core, Pipe pipe, uint8_t mode, uint8_t counter)
+static void submit_cross_set(Core *core, Pipe pipe, uint8_t mode, uint8_t counter,
+                             uint8_t meant_for)
 {
     Order order = order_here(core, ORDER_CROSS_SET, pipe);
+    order.meant_for = meant_for;
     order.mode = mode;
     order.id = counter;
     order.turn = core->counters[counter].set_turns++;
@@ -397,8 +399,8 @@ static void dispatch_cross_set(Core *core)
         illegal_sync(core, "this core has nobody to signal in cross-core mode %" PRIu64, mode);
         return;
     }
-    submit_cross_set(core, (Pipe)pipe, (uint8_t)mode,
-                     checked_id(core, operand(core, 2), CROSS_IDS));
+    submit_cross_set(core, (Pipe)pipe, (uint8_t)mode, checked_id(core, operand(core, 2), CROSS_IDS),
+                     (uint8_t)operand(core, 3));
 }
 
 /* The scalar unit could go on past a wait on another pipe, and does once nothing else can. Until
@@ -437,7 +439,7 @@ static void dispatch_intra_block(Core *core, OrderKind kind)
     if (kind == ORDER_CROSS_WAIT)
         submit_cross_wait(core, (Pipe)pipe, counter);
     else
-        submit_cross_set(core, (Pipe)pipe, MODE_INTRA_BLOCK, counter);
+        submit_cross_set(core, (Pipe)pipe, MODE_INTRA_BLOCK, counter, 0);
 }
 
 static void dispatch_mutex(Core *core, OrderKind kind)

@@ -95,6 +95,7 @@ typedef struct {
 typedef struct {
     OrderKind kind;
     uint8_t pipe, from, to, id, mode;
+    uint8_t meant_for; /* the place in the block of the one core that takes a signal, or 0 */
     uint32_t pc, seq;
     uint32_t turn; /* among the orders on its mutex, or the sets or the waits on its counter */
 } Order;
@@ -124,6 +125,7 @@ typedef struct {
     Remote *known;
     Place place;
     Pipe pipe;
+    bool stray; /* it reached this core only because the hardware cannot address the other alone */
 } Signal;
 
 typedef Fifo(Signal) Signals;
