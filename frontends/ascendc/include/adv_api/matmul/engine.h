@@ -1,0 +1,423 @@
+/* engine.h - works through a product on the cube core, one tile of C at a time.
+ *
+ * The buffers and flags are laid out as the vendor's are, as far as a kernel can tell. All objects
+ * of a core use the same part of L1 and L0C, so one must End before the next begins. L0A and L0B
+ * are used in halves, with the flags that the TPipe has set for that. Nothing holds up the scalar
+ * unit, and nothing orders the writing of C before later loads. */
+#ifndef ASCSIM_ADV_API_MATMUL_ENGINE_H
+#define ASCSIM_ADV_API_MATMUL_ENGINE_H
+
+#include "drain.h"
+
+namespace ascsim::mm {
+
+/* The order of the tiles: a band of `step` tiles of one axis is swept along the whole of the other,
+ * and is crossed at each place. */
+struct Sweep {
+    uint32_t along, across, band, step;
+    uint32_t length, width; /* in tiles */
+
+    __aicore__ bool advance()
+    {
+        if (++across < Std::min(band + step, width))
+            return true;
+        if (++along >= length) {
+            along = 0;
+            band = Std::min(band + step, width);
+        }
+        across = band;
+        return band < width;
+    }
+};
+
+__aicore__ inline uint32_t shared_start(Hardware memory)
+{
+    uint32_t &start = pipe_state.shared_start[memory == Hardware::L0C];
+    if (!start)
+        start = pipe_state.next_offset[int(memory)] + 1;
+    return start - 1;
+}
+
+/* Keeps the TPipe from handing these bytes out, and gives the offset after them. */
+__aicore__ inline uint32_t claim(Hardware memory, uint32_t offset, uint32_t bytes)
+{
+    check_fits(memory, offset, bytes);
+    uint32_t &next = pipe_state.next_offset[int(memory)];
+    next = Std::max(next, offset + bytes);
+    return offset + bytes;
+}
+
+template <typename T> class Engine {
+    using A = typename T::A;
+    using B = typename T::B;
+    using BiasT = typename T::Bias::T;
+    using Sum = typename T::Sum;
+    static constexpr bool by_panels = T::config.doMultiDataLoad || T::config.doSpecialMDL;
+    static constexpr bool scaled = HasScalePosition<A>::value;
+    static constexpr bool keeps_sums = PhyPosIsL0C(T::C::pos); /* in the user's own L0C */
+    static constexpr bool has_unit_flag = T::config.enUnitFlag && !keeps_sums &&
+                                          !TileDrain<T>::splits_channels && !TileDrain<T>::halves &&
+                                          !T::config.isPartialOutput;
+    static constexpr TEventID table_flag = 2;
+    using FeedA = Feed<A, true, T::Callbacks::CopyA1Ptr, by_panels>;
+    using FeedB = Feed<B, false, T::Callbacks::CopyB1Ptr, by_panels>;
+
+public:
+    Job job = {};
+    Origin origin = {};
+    TCubeTiling tiling;
+    uint64_t info = 0;
+    uint8_t subblock = 0;
+
+    __aicore__ void init(const TCubeTiling &given)
+    {
+        T::check();
+        end_feeds();
+        tiling = given;
+        const TCubeTiling &t = tiling;
+        if (t.baseM <= 0 || t.baseN <= 0 || t.baseK <= 0 || (t.baseM | t.baseN) % side)
+            op("trap", Rule::illegal_operand,
+               "the tiling's baseM, baseN and baseK are {}, {} and {}, and not whole fractals",
+               t.baseM, t.baseN, t.baseK);
+        job.m = t.singleCoreM, job.n = t.singleCoreN, job.k = t.singleCoreK;
+        job.fresh = true;
+        origin = {uint32_t(t.M), uint32_t(t.N), uint32_t(t.Ka), uint32_t(t.Kb), 0};
+        plan_l0();
+        plan_l1();
+        if constexpr (!keeps_sums)
+            plan_sums();
+    }
+
+    __aicore__ void use_sums(uint64_t address) { sums_ = address; }
+
+    /* Multiplies for the next tile, if there is one. If that is sure to be drained before the next,
+     * unit flags can order the two. */
+    __aicore__ bool next(bool accumulate, bool will_drain)
+    {
+        if (job.fresh ? !start() : !advance())
+            return false;
+        uint32_t row = tiling.iterateOrder ? sweep_.across : sweep_.along;
+        uint32_t column = tiling.iterateOrder ? sweep_.along : sweep_.across;
+        tile_ = {row * tiling.baseM, column * tiling.baseN};
+        tile_.rows = Std::min<uint32_t>(tiling.baseM, job.m - tile_.row);
+        tile_.columns = Std::min<uint32_t>(tiling.baseN, job.n - tile_.column);
+        skipped_ =
+            T::policy == Policy::upper ? row > column : T::policy == Policy::lower && row < column;
+        if (!skipped_) {
+            take_sums(accumulate, has_unit_flag && will_drain);
+            multiply(accumulate);
+        }
+        return true;
+    }
+
+    __aicore__ void drain(Target target)
+    {
+        if constexpr (!keeps_sums) {
+            if (skipped_)
+                return;
+            if (!unit_flag_)
+                hand_over<HardEvent::M_FIX>();
+            TileDrain<T>{job,
+                         target,
+                         tile_,
+                         origin.m ? origin.m : job.m,
+                         c_columns(),
+                         sums(),
+                         scales_,
+                         unit_flag_,
+                         subblock,
+                         tile_.row / tiling.baseM,
+                         tile_.column / tiling.baseN}
+                .run({info, job.data});
+            drained_ = true;
+            if (!unit_flag_) {
+                sums_released_[sums_slot_].wait();
+                sums_released_[sums_slot_].set();
+            }
+        }
+    }
+
+    __aicore__ uint32_t tile_area() const
+    {
+        return AlignUp(tile_.rows, side) * AlignUp(tile_.columns, side);
+    }
+
+    __aicore__ void end()
+    {
+        end_feeds();
+        leave_unit_flags();
+        sums_released_[0].wait();
+        sums_released_[1].wait();
+    }
+
+private:
+    /* Planning */
+
+    /* How deep a tile is shows only in callbacks and partial results, so it is rounded to what the
+     * loads can do. */
+    __aicore__ void plan_l0()
+    {
+        constexpr uint32_t unit = Std::max(FeedA::term_unit, FeedB::term_unit),
+                           size = TOTAL_L0A_SIZE;
+        const TCubeTiling &t = tiling;
+        auto bytes = [&] {
+            return Std::max(FeedA::tile_bytes(t.baseM, depth_), FeedB::tile_bytes(t.baseN, depth_));
+        };
+        check_fits(Hardware::L0A, 0, bytes_of<typename A::T>(uint64_t(t.baseM) * t.baseK));
+        check_fits(Hardware::L0B, 0,
+                   bytes_of<typename B::T>(uint64_t(t.baseN) * t.baseK) >>
+                       HasSparseIndex<B>::value);
+        for (depth_ = AlignUp(t.baseK, unit); bytes() > size && depth_ > unit;)
+            depth_ -= unit;
+        if ((T::config.isPartialOutput || T::Callbacks::CopyA1Ptr || T::Callbacks::CopyB1Ptr) &&
+            depth_ != uint32_t(t.baseK))
+            op("unsupported", "Matmul with callbacks or partial output, and a baseK that is not "
+                              "a multiple of 16 elements and 32 bytes");
+        halves_ = t.dbL0A != 1 && t.dbL0B != 1 && bytes() <= size / 2;
+        half_ = 0;
+        l0a_ = op("buffer", Hardware::L0A, 0, size, "Matmul's L0A");
+        l0b_ = op("buffer", Hardware::L0B, 0, size, "Matmul's L0B");
+    }
+
+    __aicore__ void plan_l1()
+    {
+        const TCubeTiling &t = tiling;
+        uint32_t start = shared_start(Hardware::L1);
+        uint32_t bias = t.isBias > 0 ? AlignUp(t.baseN * sizeof(BiasT), 2 * block) : 0;
+        uint32_t scales = TileDrain<T>::scaled != NoQuant ? t.baseN * sizeof(uint64_t) : 0;
+        if constexpr (!T::batched)
+            check_fits(Hardware::L1, start,
+                       uint64_t(Std::max(t.depthA1, 0)) * nominal<A>(t.baseM) +
+                           uint64_t(Std::max(t.depthB1, 0)) * nominal<B>(t.baseN));
+        a_.plan(t.baseM, depth_, T::batched ? batch_depth(t.depthA1) : t.depthA1, t.stepM,
+                t.stepKa);
+        b_.plan(t.baseN, depth_, T::batched ? batch_depth(t.depthB1) : t.depthB1, t.stepN,
+                t.stepKb);
+        while (start + a_.bytes() + b_.bytes() + bias + scales > capacity(Hardware::L1))
+            if (!(a_.bytes() > b_.bytes() ? a_.shrink() || b_.shrink()
+                                          : b_.shrink() || a_.shrink()))
+                break;
+
+        uint32_t bytes = a_.bytes() + b_.bytes() + bias + scales;
+        claim(Hardware::L1, start, bytes);
+        uint64_t address = op("buffer", Hardware::L1, start, bytes, "Matmul's L1");
+        a_.place(address);
+        b_.place(address += a_.bytes());
+        bias_ = address += b_.bytes();
+        scales_ = address + bias;
+    }
+
+    template <typename Matrix> __aicore__ uint32_t nominal(uint32_t lines) const
+    {
+        uint32_t bytes = tile_bytes<Matrix>(lines, tiling.baseK) >> HasSparseIndex<Matrix>::value;
+        return PhyPosIsGM(Matrix::pos) || (!on_950 && PhyPosIsUB(Matrix::pos)) ? bytes : 0;
+    }
+
+    /* The vendor loads whole batches whatever the depth, so that may be anything. */
+    __aicore__ static int32_t batch_depth(int32_t depth)
+    {
+        return Std::min(Std::max(depth, 2), 64);
+    }
+
+    __aicore__ void plan_sums()
+    {
+        uint32_t start = shared_start(Hardware::L0C);
+        sums_bytes_ = tiling.baseM * tiling.baseN * sizeof(Sum);
+        two_sums_ = tiling.dbL0C == 2 && start + 2 * sums_bytes_ <= TOTAL_L0C_SIZE;
+        sums_slot_ = 0;
+        claim(Hardware::L0C, start, sums_bytes_ << two_sums_);
+        sums_ = op("buffer", Hardware::L0C, start, sums_bytes_ << two_sums_, "Matmul's L0C");
+    }
+
+    /* Walking */
+
+    __aicore__ uint32_t c_columns() const
+    {
+        return origin.c_columns ? origin.c_columns : origin.n ? origin.n : job.n;
+    }
+
+    /* A matrix on chip is packed, but for those forms that heed SetOrgShape there. */
+    static constexpr bool is_part(Hardware memory)
+    {
+        return memory == Hardware::L1 ? by_panels && (on_950 || T::is_static)
+                                      : memory != Hardware::UB || !on_950;
+    }
+
+    template <typename Matrix>
+    __aicore__ Source source_of(uint64_t address, uint64_t extra, uint32_t lines,
+                                uint32_t all_lines, uint32_t all_terms, bool across,
+                                bool extra_across) const
+    {
+        constexpr bool data_is_part = is_part(GetPhyType(Matrix::pos));
+        constexpr bool extra_is_part = is_part(extra_memory<Matrix>());
+        all_lines = all_lines ? all_lines : lines;
+        all_terms = all_terms ? all_terms : job.k;
+        Source s = {address, extra, lines, job.k};
+        s.terms_across = across != (Matrix::format == CubeFormat::COLUMN_MAJOR);
+        s.all_lines = data_is_part ? all_lines : lines;
+        s.all_terms = data_is_part ? all_terms : job.k;
+        s.extra_terms_across = extra_across;
+        s.extra_lines = extra_is_part ? all_lines : lines;
+        s.extra_terms = extra_is_part ? all_terms : job.k;
+        if (on_950 && PhyPosIsUB(Matrix::pos)) {
+            uint32_t &pitch = s.terms_across ? s.all_terms : s.all_lines;
+            pitch = AlignUp(pitch, per_block<typename Matrix::T>);
+        }
+        return s;
+    }
+
+    __aicore__ bool start()
+    {
+        job.fresh = false;
+        if (int32_t(job.m) <= 0 || int32_t(job.n) <= 0 || int32_t(job.k) <= 0)
+            op("trap", Rule::illegal_operand,
+               "Matmul is to multiply {} by {} by {}, but each must be positive", int32_t(job.m),
+               int32_t(job.k), int32_t(job.n));
+        if (!sums_bytes_ && !keeps_sums)
+            op("trap", Rule::illegal_operand, "a Matmul object is used before it has a tiling");
+        a_.start(source_of<A>(job.a, job.a_extra, job.m, origin.m, origin.ka, !job.transposes_a,
+                              !job.transposes_scale_a));
+        b_.start(source_of<B>(job.b, job.b_extra, job.n, origin.n, origin.kb, job.transposes_b,
+                              job.transposes_scale_b));
+        uint32_t down = DivCeil(job.m, tiling.baseM), across = DivCeil(job.n, tiling.baseN);
+        bool rows_first = tiling.iterateOrder == 0;
+        sweep_ = {0,
+                  0,
+                  0,
+                  uint32_t(Std::max(rows_first ? tiling.stepN : tiling.stepM, 1)),
+                  rows_first ? down : across,
+                  rows_first ? across : down};
+        first_term_ = 0;
+        return true;
+    }
+
+    /* With partial output, each run of terms is a tile of its own. */
+    __aicore__ bool advance()
+    {
+        if (sweep_.band >= sweep_.width)
+            return false;
+        if (T::config.isPartialOutput && (first_term_ += depth_) < job.k)
+            return true;
+        first_term_ = 0;
+        return sweep_.advance();
+    }
+
+    /* Multiplying */
+
+    __aicore__ uint64_t sums() const { return sums_ + sums_slot_ * sums_bytes_; }
+
+    __aicore__ void leave_unit_flags()
+    {
+        if (unit_flag_)
+            hand_over<HardEvent::FIX_M>();
+        unit_flag_ = false;
+    }
+
+    __aicore__ void take_sums(bool accumulate, bool unit_flag)
+    {
+        if (drained_ && !accumulate)
+            sums_slot_ ^= two_sums_;
+        drained_ = false;
+        if (!unit_flag)
+            leave_unit_flags();
+        unit_flag_ = unit_flag;
+        sums_released_[sums_slot_].wait();
+    }
+
+    __aicore__ void load_bias()
+    {
+        constexpr int widens = __is_same(BiasT, half) ? 1 : __is_same(BiasT, bfloat16_t) ? 2 : 0;
+        constexpr bool in_l1 = PhyPosIsL1(T::Bias::pos);
+        uint64_t first = job.bias + tile_.column * sizeof(BiasT);
+        if constexpr (!in_l1) {
+            if (tiling.isBias <= 0)
+                op("trap", Rule::illegal_operand, "SetBias needs a tiling whose isBias is 1");
+            bias_released_.wait();
+            copy_rows<BiasT>({bias_, 1}, first, 1, tile_.columns, tile_.columns);
+            hand_over<HardEvent::MTE2_MTE1>();
+        }
+        WaitFlag<HardEvent::M_MTE1>(table_flag);
+        uint32_t units = DivCeil(AlignUp(tile_.columns, side) * sizeof(BiasT), block << !on_950);
+        op("copy_cbuf_to_bt", 0, in_l1 ? first : bias_, widens, 1, units, 0, 0);
+        if constexpr (!in_l1)
+            bias_released_.set();
+    }
+
+    __aicore__ void multiply(bool accumulate)
+    {
+        uint32_t end = T::config.isPartialOutput ? Std::min(first_term_ + depth_, job.k) : job.k;
+        bool biased = T::config.enableSetBias && job.has_bias && !accumulate && first_term_ == 0;
+        if (biased)
+            load_bias();
+        for (uint32_t term = first_term_; term < end; term += depth_) {
+            uint32_t terms = Std::min(depth_, end - term);
+            Window a = {tile_.row, term, tile_.rows, terms};
+            Window b = {tile_.column, term, tile_.columns, terms};
+            a_.fetch(a, {info, job.data});
+            b_.fetch(b, {info, job.data});
+
+            WaitFlag<HardEvent::M_MTE1>(half_);
+            if (!halves_)
+                WaitFlag<HardEvent::M_MTE1>(1);
+            uint32_t offset = half_ * (TOTAL_L0A_SIZE / 2);
+            a_.load(l0a_ + offset, a);
+            b_.load(l0b_ + offset, b);
+            SetFlag<HardEvent::MTE1_M>(half_);
+            WaitFlag<HardEvent::MTE1_M>(half_);
+            mad(offset, terms, unit_flag_ ? 2 + (term + terms == end) : 0, biased,
+                !biased && !accumulate);
+            SetFlag<HardEvent::M_MTE1>(half_);
+            if (!halves_)
+                SetFlag<HardEvent::M_MTE1>(1);
+            if (biased)
+                SetFlag<HardEvent::M_MTE1>(table_flag);
+            half_ ^= halves_;
+            biased = false;
+            accumulate = true;
+        }
+    }
+
+    /* With one row, A2's mad would not take A to be in fractals. */
+    __aicore__ void mad(uint32_t offset, uint32_t terms, uint8_t unit_flag, bool biased,
+                        bool zeroed)
+    {
+        using In = typename A::T;
+        constexpr uint32_t ordered_by_hardware = 10; /* fractals */
+        uint32_t rows = FeedA::is_flat || on_950 ? tile_.rows : Std::max(tile_.rows, 2U);
+#if ASCSIM_950
+        op<Sum, In>(scaled ? "mad_mx" : "mad", sums(), l0a_ + offset, l0b_ + offset, rows,
+                    scaled ? AlignUp(terms, scaled_terms) : terms, tile_.columns, unit_flag, false,
+                    biased, zeroed, 0, !FeedA::is_flat, b_type<In, typename B::T>());
+#else
+        static_assert(__is_same(In, typename B::T), "A and B must have the same element type");
+        op<Sum, In>(HasSparseIndex<B>::value ? "mad_sp"
+                    : __is_same(In, int4b_t) ? "mad_s4"
+                                             : "mad",
+                    sums(), l0a_ + offset, l0b_ + offset, rows, terms, tile_.columns, unit_flag,
+                    __is_same(In, float) && a_.transposes(), biased, zeroed, 0);
+#endif
+        if (rows / side * (tile_.columns / side) < ordered_by_hardware)
+            pipe_barrier(PIPE_M);
+    }
+
+    __aicore__ void end_feeds()
+    {
+        a_.end();
+        b_.end();
+        bias_released_.wait();
+    }
+
+    FeedA a_;
+    FeedB b_;
+    Sweep sweep_ = {};
+    Tile tile_;
+    uint64_t l0a_, l0b_, bias_, scales_, sums_;
+    uint32_t depth_, first_term_, sums_bytes_ = 0, sums_slot_ = 0, half_;
+    bool halves_, two_sums_ = false, skipped_ = false, drained_ = false, unit_flag_ = false;
+    Release<HardEvent::MTE1_MTE2> bias_released_;
+    Release<HardEvent::FIX_M> sums_released_[2];
+};
+
+} // namespace ascsim::mm
+
+#endif
