@@ -8,8 +8,8 @@
 /* Scratch memory and the SIMD kernels chosen for this host. One for each host thread. */
 typedef struct Workspace Workspace;
 
-/* Uses the widest SIMD that the host has, or the path that ASCSIM_SIMD names: portable, avx2 or
- * avx512. Every path gives the same bits. */
+/* Uses the widest SIMD that the host has, or the path that ASCSIM_SIMD names: portable, avx2,
+ * avx512 or neon. Every path gives the same bits. */
 Workspace *workspace_new(Pool *pool);
 const char *workspace_simd(const Workspace *workspace);
 

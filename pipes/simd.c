@@ -1,6 +1,6 @@
 #include "pipes/simd.h"
 
-#include "base/error.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -32,6 +32,9 @@ const Simd *simd_available(unsigned index)
         return &simd_avx512;
     if (has_avx2() && index-- == 0)
         return &simd_avx2;
+#elif defined(__aarch64__)
+    if (index-- == 0)
+        return &simd_neon;
 #endif
     return index == 0 ? &simd_portable : NULL;
 }
@@ -42,7 +45,7 @@ const Simd *simd_named(const char *name)
     for (unsigned i = 0; (simd = simd_available(i)); i++)
         if (!name || strcmp(name, simd->name) == 0)
             return simd;
-    if (strcmp(name, "avx2") == 0 || strcmp(name, "avx512") == 0)
+    if (word_index("avx2 avx512 neon", name, strlen(name)) >= 0)
         fail(ASC_BAD_INPUT, "ASCSIM_SIMD asks for %s, which this host does not have", name);
-    fail(ASC_BAD_INPUT, "ASCSIM_SIMD is '%s': give portable, avx2 or avx512", name);
+    fail(ASC_BAD_INPUT, "ASCSIM_SIMD is '%s': give portable, avx2, avx512 or neon", name);
 }

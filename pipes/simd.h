@@ -75,7 +75,7 @@ typedef struct {
     void (*transpose_bytes)(uint8_t *dst, size_t pitch, const uint8_t *src);
 } Simd;
 
-extern const Simd simd_portable, simd_avx2, simd_avx512;
+extern const Simd simd_portable, simd_avx2, simd_avx512, simd_neon;
 
 /* The paths that this host can run, widest first; NULL after the last. */
 const Simd *simd_available(unsigned index);

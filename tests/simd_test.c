@@ -113,7 +113,7 @@ TEST(the_environment_chooses_the_path)
     AscError error;
     setenv("ASCSIM_SIMD", "mmx", 1);
     ck_assert_int_eq(guard(&error, make_workspace, NULL), ASC_BAD_INPUT);
-    assert_contains(error.message, "portable, avx2 or avx512");
+    assert_contains(error.message, "portable, avx2, avx512 or neon");
     unsetenv("ASCSIM_SIMD");
 }
 

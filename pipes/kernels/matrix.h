@@ -4,8 +4,12 @@
 
 #include "pipes/kernels/elements.h"
 
-/* Twelve sums in flight hide the latency of multiply-add and still fit in sixteen registers. */
-enum { ROW_VECTORS = SIMD_GRAIN / LANES, TILE_ROWS = 12 / ROW_VECTORS };
+#ifndef VECTOR_REGISTERS
+#define VECTOR_REGISTERS 16
+#endif
+
+/* Sums in flight hide the latency of multiply-add, and leave a quarter of the registers free. */
+enum { ROW_VECTORS = SIMD_GRAIN / LANES, TILE_ROWS = VECTOR_REGISTERS * 3 / 4 / ROW_VECTORS };
 
 #ifdef __clang__
 #define UNROLLED _Pragma("clang loop unroll(full)")
