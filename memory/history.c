@@ -5,17 +5,12 @@
 #include <string.h>
 
 /* Pages bound the cost of inserting an interval. */
-enum {
-    PAGE_SIZE = 1 << 15,
-    RECYCLED_SIZES = 8,
-    MEMOS = 2,
-    FEWEST_TILE_RUNS = 8,
-    MAX_TILES = 1 << 18
-};
+enum { PAGE_SIZE = 1 << 15, RECYCLED_SIZES = 8, FEWEST_TILE_RUNS = 8, MAX_TILES = 1 << 18 };
 
 typedef struct Past {
     uint32_t refs, count;
-    struct Past *next_free;
+    struct Past *next; /* what the update `met_by` made of it; or the next that is free */
+    uint64_t met_by;
     Record records[];
 } Past;
 
@@ -40,18 +35,20 @@ struct History {
     size_t page_count;
     Past *free[RECYCLED_SIZES];
     Vec(Record) draft;
+    uint64_t updates;
+    Vec(Past *) made; /* by the update in hand, which keeps them alive */
     bool written;
     Vec(Tile) tiles;
     Map tile_numbers;
 };
 
-/* The rows of a tile mostly share one past, so the transition runs once for all of them. */
+/* The rows of a tile share a few pasts, and the transition runs once for each of those. */
 typedef struct {
     History *history;
     Transition *transition;
     void *context;
-    Past *before[MEMOS], *after[MEMOS];
-    unsigned made;
+    Past *of_untouched;
+    bool met_untouched;
 } Update;
 
 History *history_new(Pool *pool, uint64_t size)
@@ -75,7 +72,7 @@ static void release(History *history, Past *past)
     if (!past || --past->refs > 0)
         return;
     if (past->count < RECYCLED_SIZES) {
-        past->next_free = history->free[past->count];
+        past->next = history->free[past->count];
         history->free[past->count] = past;
     } else {
         pool_release(past);
@@ -88,10 +85,11 @@ static Past *past_new(History *history, const Record *records, size_t count)
         return NULL;
     Past *past = count < RECYCLED_SIZES ? history->free[count] : NULL;
     if (past)
-        history->free[count] = past->next_free;
+        history->free[count] = past->next;
     else
         past = pool_alloc(history->pool, 1, sizeof(Past) + count * sizeof(Record));
     past->refs = 1;
+    past->met_by = 0;
     past->count = (uint32_t)count;
     for (size_t i = 0; i < count; i++)
         past->records[i] = records[i];
@@ -141,17 +139,22 @@ static Past *advanced(const Update *u, const Past *before, Range bytes)
 
 static Past *successor(Update *u, Past *before, Range bytes)
 {
-    for (unsigned i = 0; i < MIN(u->made, MEMOS); i++)
-        if (u->before[i] == before)
-            return u->after[i];
     History *history = u->history;
-    unsigned i = u->made++ % MEMOS;
-    if (u->made > MEMOS) {
-        release(history, u->before[i]);
-        release(history, u->after[i]);
+    Past **known = before ? &before->next : &u->of_untouched;
+    if (before ? before->met_by == history->updates : u->met_untouched)
+        return *known;
+    Past *after = advanced(u, before, bytes);
+    /* If it equals the last one, neighbours can be joined without a look at their records. */
+    if (history->made.len > 0 && same_past(*vec_last(&history->made), after)) {
+        release(history, after);
+        after = *vec_last(&history->made);
+    } else {
+        vec_push(history->pool, &history->made, after);
     }
-    u->before[i] = retain(before);
-    return u->after[i] = advanced(u, before, bytes);
+    if (before)
+        before->met_by = history->updates;
+    u->met_untouched |= !before;
+    return *known = after;
 }
 
 /* The interval that holds the offset. */
@@ -217,16 +220,16 @@ static void update_intervals(History *history, const Span *span, Transition *tra
                              void *context)
 {
     Update u = {.history = history, .transition = transition, .context = context};
+    history->updates++;
+    history->made.len = 0; /* a transition may have failed */
     span_each_run (at, span) {
         uint64_t end = at + span->length;
         for (uint64_t base = at - at % PAGE_SIZE; base < end; base += PAGE_SIZE)
             update_page(&u, base, (uint32_t)(MAX(at, base) - base),
                         (uint32_t)MIN(end - base, PAGE_SIZE));
     }
-    for (unsigned i = 0; i < MIN(u.made, MEMOS); i++) {
-        release(history, u.before[i]);
-        release(history, u.after[i]);
-    }
+    while (history->made.len > 0)
+        release(history, history->made.at[--history->made.len]);
 }
 
 static void update_tile(History *history, const Span *span, Transition *transition, void *context)
