@@ -56,10 +56,18 @@ Body body_after(const Token *qualifier)
     return close ? (Body){open, close} : (Body){0};
 }
 
+static bool is_about_a_loop(const Token *directive)
+{
+    return token_is(directive + 1, "pragma") &&
+           (token_among(directive + 2, "unroll nounroll unroll_and_jam nounroll_and_jam omp") ||
+            (token_among(directive + 2, "clang GCC") &&
+             token_among(directive + 3, "loop unroll nounroll")));
+}
+
 void body_blank(Body body, const char *text, char *copy)
 {
     for (const Token *token = body.open + 1; token < body.close; token++) {
-        if (token->kind == TOKEN_DIRECTIVE)
+        if (token->kind == TOKEN_DIRECTIVE && !is_about_a_loop(token))
             token = end_of_directive(token);
         char *at = copy + (token->at - text);
         for (size_t i = 0; i < token->len; i++)

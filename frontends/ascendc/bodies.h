@@ -12,7 +12,8 @@ typedef struct {
  * if directives leave any doubt about where it ends. */
 Body body_after(const Token *qualifier);
 
-/* In `copy`, a copy of the tokens' `text`, blanks all between the braces but directives. */
+/* In `copy`, a copy of the tokens' `text`, blanks all between the braces but directives
+ * that can stand alone. */
 void body_blank(Body body, const char *text, char *copy);
 
 #endif
