@@ -212,7 +212,7 @@ static void learn_roles(Surveyor *s)
         {"__cube__", ROLE_CUBE},     {"__mix__", ROLE_CUBE | ROLE_VECTOR},
         {"void", ROLE_TYPE},         {"__host__", ROLE_HOST},
         {"__hostcore", ROLE_HOST},   {"__host_aicore__", ROLE_HOST},
-        {"constexpr", ROLE_HOST},    {"auto", ROLE_HOST},
+        {"constexpr", ROLE_HOST},    {"__anytime", ROLE_HOST},
     };
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
         *map_slot(&s->roles, keywords[i].name, strlen(keywords[i].name)) = keywords[i].roles;
@@ -255,6 +255,18 @@ static void examine_kernel(Surveyor *s, const Token *global)
     s->unqualified_kernels += !(roles & (ROLE_CUBE | ROLE_VECTOR));
 }
 
+/* Clang lets a device function initialise a global constant only if the host has it too. */
+static void examine_constexpr(const Surveyor *s, const Token *keyword)
+{
+    unsigned roles = 0;
+    const Token *last = keyword;
+    for (int step = -1; step <= 1; step += 2)
+        for (const Token *token = keyword; (token = next_specifier(token, step)); last = token)
+            roles |= role(s, token);
+    if (roles == ROLE_AICORE && last > keyword && token_is(last + 1, "("))
+        memcpy((char *)keyword->at, "__anytime", keyword->len);
+}
+
 static void examine_token(Surveyor *s, const Token *token)
 {
     if (role(s, token) & (ROLE_GLOBAL | ROLE_AICORE) || token_is(token, "<<<") ||
@@ -264,6 +276,8 @@ static void examine_token(Surveyor *s, const Token *token)
         examine_kernel(s, token);
     else if (token_among(token, "KERNEL_TYPE_AIV_ONLY KERNEL_TYPE_MIX_AIV_1_0"))
         s->vector_statements++;
+    else if (token_is(token, "constexpr"))
+        examine_constexpr(s, token);
     else if (token_is(token, "main") && token_is(token + 1, "("))
         s->result.mentions_main = true;
     else if (token_among(token, "__DATE__ __TIME__ __TIMESTAMP__"))
@@ -272,13 +286,13 @@ static void examine_token(Surveyor *s, const Token *token)
 
 /* The host's copy */
 
-static bool host_needs(const Surveyor *s, const Token *qualifier, Body body)
+static bool host_needs(const Surveyor *s, const Token *qualifier, Body body, bool deduces)
 {
     unsigned roles = 0;
     for (const Token *token = qualifier; (token = next_specifier(token, -1));)
         roles |= role(s, token);
     for (const Token *token = qualifier; token < body.open; token++)
-        roles |= role(s, token);
+        roles |= token_is(token, "auto") && deduces ? ROLE_HOST : role(s, token);
     return roles & ROLE_HOST;
 }
 
@@ -289,7 +303,7 @@ static bool marks_device_code(const Surveyor *s, const Token *token)
            (role(s, token) & (ROLE_GLOBAL | ROLE_AICORE) && !(role(s, token) & ROLE_VARIES));
 }
 
-static const char *without_device_bodies(const Surveyor *s, const File *file)
+static const char *without_device_bodies(const Surveyor *s, const File *file, bool deduces)
 {
     char *copy = pool_copy(s->pool, file->text, file->original.len);
     bool in_directive = false;
@@ -298,17 +312,24 @@ static const char *without_device_bodies(const Surveyor *s, const File *file)
         if (in_directive || !marks_device_code(s, token))
             continue;
         Body body = body_after(token);
-        if (body.open && !host_needs(s, token, body))
+        if (body.open && !host_needs(s, token, body, deduces))
             body_blank(body, file->text, copy);
     }
     return copy;
+}
+
+/* Functions that deduce their type keep their bodies if a declaration may depend on that type. */
+static const char *text_for_host(const Surveyor *s, const File *file)
+{
+    const char *text = ascendc_is_source(file->path) ? without_device_bodies(s, file, false) : NULL;
+    return text && !strstr(text, "decltype") ? text : without_device_bodies(s, file, true);
 }
 
 static void note_changes(Surveyor *s, const File *file)
 {
     size_t size = file->original.len;
     Bytes device = {(const uint8_t *)file->text, size};
-    Bytes host = {(const uint8_t *)without_device_bodies(s, file), size};
+    Bytes host = {(const uint8_t *)text_for_host(s, file), size};
     if (memcmp(host.at, file->original.at, size) != 0 || !file_exists(file->path))
         vec_push(s->pool, &s->result.files, (Respelling){file->path, file->original, device, host});
 }

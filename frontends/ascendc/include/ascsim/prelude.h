@@ -50,6 +50,7 @@
 
 #define __core __attribute__((device))
 #define __hostcore __attribute__((host, device))
+#define __anytime constexpr __attribute__((host)) /* for constexpr on a device function */
 #define __aicore__ __core
 #define __host_aicore__ __hostcore
 #define __host__ __attribute__((host))
