@@ -175,6 +175,13 @@ constexpr uint64_t bit_field(uint64_t word, unsigned low, unsigned count)
         return 0;                                                                \
     }
 
+namespace ascsim {
+
+/* Registers that a kernel can read back, though no instruction of ours does. */
+inline __BLOCK_LOCAL__ uint64_t ffts_base, fpc;
+
+} // namespace ascsim
+
 /* Synchronisation */
 
 __aicore__ inline void set_flag(pipe_t from, pipe_t to, uint64_t id)
@@ -246,15 +253,20 @@ template <typename T> __aicore__ inline T ld_dev(__gm__ T *address, int16_t offs
     return ascsim::from_bits<T>(ascsim::op<T>("ld_dev", address, offset));
 }
 
+/* A store to the base address of the cross-core counters is a message to them. */
 template <typename T>
 __aicore__ inline void st_dev(ascsim::scalar<T> value, __gm__ T *address, int16_t offset)
 {
-    ascsim::op<T>("st_dev", value, address, offset);
+    if (ascsim::ffts_base && (uint64_t)address + offset == ascsim::ffts_base)
+        ascsim::op("unsupported", "signalling another core with st_dev");
+    else
+        ascsim::op<T>("st_dev", value, address, offset);
 }
 
 /* Prefetching changes no value, and the timing model has no use for it. */
 __aicore__ inline void dc_preload(const __gm__ void *, int64_t) {}
 __aicore__ inline void preload(const void *, int64_t = 1) {}
+__aicore__ inline void icache_preload(int64_t) {}
 
 __aicore__ inline int64_t get_icache_prl_st()
 {
@@ -309,13 +321,6 @@ ASCSIM_SETTER(set_loop1_stride_outtol1)
 ASCSIM_SETTER(set_loop2_stride_outtol1)
 #endif
 #undef ASCSIM_SETTER
-
-namespace ascsim {
-
-/* Registers that a kernel can read back, though no instruction of ours does. */
-inline __BLOCK_LOCAL__ uint64_t ffts_base, fpc;
-
-} // namespace ascsim
 
 /* The simulator's cross-core counters need no memory. */
 __aicore__ inline void set_ffts_base_addr(uint64_t address)

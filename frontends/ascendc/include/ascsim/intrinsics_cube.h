@@ -127,6 +127,8 @@ __aicore__ inline void mad(__cc__ Sum *c, const __ca__ T *a, const __cb__ T *b, 
                                 uint8_t unit_flag, uint64_t quant, uint8_t relu,              \
                                 bool channel_split, bool nz2nd)                               \
     {                                                                                         \
+        if (relu > 1)                                                                         \
+            ascsim::op("unsupported", #name " with a leaky ReLU");                            \
         ASCSIM_ONLY_ON(cube, name,                                                            \
                        ascsim::op<T, Sum>(#name, dst, src, sid, n, m, dst_stride, src_stride, \
                                           unit_flag, quant, relu, channel_split, nz2nd));     \
