@@ -50,6 +50,20 @@ TEST(a_launch_that_does_not_finish_fails_the_next_synchronisation)
     assert_contains(run.err, "endings.asc:8");
 }
 
+TEST(a_division_by_zero_counts_only_if_its_result_is_used)
+{
+    const char *path = scratch_file(
+        "rest.asc", "__global__ __vector__ void k(int *x, int n, int at, int divisor) {\n"
+                    "    int rest = n % divisor;\n"
+                    "    for (int i = 0; i < n; i++)\n"
+                    "        if (i == at) x[i] = rest + (x[0] ? rest : 1);\n"
+                    "}\n");
+    const char *x = "x=s32[8]", *zero = "divisor=0";
+    assert_status(ASCSIM("run", path, "--arg", x, "--arg=n=8", "--arg=at=9", "--arg", zero), 0);
+    Run run = ASCSIM("run", path, "--arg", x, "--arg=n=8", "--arg=at=7", "--arg", zero);
+    assert_contains(run.err, "rest.asc:2: error: integer division by zero");
+}
+
 #define HOST_PARTS "#include \"acl/acl.h\"\n#include <stdio.h>\n"
 
 /* The host file is plain C++, so it may have a `half` of its own. */
@@ -113,6 +127,7 @@ void test_cases(TCase *cases)
     tcase_add_test(cases, the_host_ignores_the_bodies_of_device_functions);
     tcase_add_test(cases, the_runtime_answers_as_documented);
     tcase_add_test(cases, a_launch_that_does_not_finish_fails_the_next_synchronisation);
+    tcase_add_test(cases, a_division_by_zero_counts_only_if_its_result_is_used);
     tcase_add_test(cases, sources_link_and_static_kernels_stay_apart);
     tcase_add_test(cases, a_launch_that_cannot_run_leaves_no_verdict);
     tcase_add_test(cases, a_link_error_names_the_symbol);

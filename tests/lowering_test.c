@@ -88,7 +88,7 @@ static unsigned occurrences(const char *text, const char *part)
 TEST(kinds_are_stated_or_inferred)
 {
     const AscendcUnit *unit = compile(prepare(SOURCES "kinds.asc"));
-    ck_assert_uint_eq(unit->kernels.len, 13);
+    ck_assert_uint_eq(unit->kernels.len, 17);
     ck_assert(!unit->has_main);
     vec_each (compiled, &unit->kernels) {
         const Kernel *kernel = compiled->kernel;

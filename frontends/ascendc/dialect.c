@@ -68,6 +68,31 @@ static void respell_gm_remover(const Token *token)
         respell_qualifier(token + 3, 'q', MEM_GM);
 }
 
+/* Kinds of kernel, in their older spellings */
+
+static void respell_span(const Token *first, size_t count, const char *text)
+{
+    for (size_t i = count; i-- > 0;)
+        respell(first + i, i ? "" : text);
+}
+
+static void respell_kind(const Token *token)
+{
+    static const char *const attribute[] = {"__attribute__", "(", "(", NULL, ")", ")"};
+    static const char *const ratio[] = {"[", "[", "bisheng", "::", "core_ratio", "("};
+    if (has_shape(token, attribute, COUNT_OF(attribute)) && token_among(token + 3, "aic aiv"))
+        respell_span(token, COUNT_OF(attribute),
+                     token_is(token + 3, "aic") ? "__cube__" : "__vector__");
+    if (!has_shape(token, ratio, COUNT_OF(ratio)))
+        return;
+    const Token *close = token_partner(token, 1);
+    if (close->kind == TOKEN_END)
+        return;
+    respell_span(token, 4, "");
+    respell(token + 4, "__mix__");
+    respell_span(close - 1, 2, "");
+}
+
 /* Constants */
 
 /* Puts the braces and the literals in them into `list`, if that is all and they fit in the name. */
@@ -109,6 +134,7 @@ void respell_dialect(const Tokens *tokens)
 {
     vec_each (token, tokens) {
         respell_gm_remover(token);
+        respell_kind(token);
         respell_defaults(tokens, token);
         for (Memory memory = 0; token->at[0] == '_' && memory < MEM_COUNT; memory++)
             if (qualifiers[memory] && token_is(token, qualifiers[memory]) &&

@@ -10,6 +10,7 @@ typedef struct {
     KernelKind stated; /* or KERNEL_KINDS */
     bool is_firm;      /* by KERNEL_TASK_TYPE, which wins over the default */
     bool acts;         /* does anything at all */
+    bool stops;        /* may end in a finding of our headers', or at what is not supported */
     bool copies;       /* between GM and this kind of core */
     bool computes;     /* uses a pipe that only this kind of core has */
     bool syncs_cores, syncs_kinds;
@@ -23,6 +24,7 @@ static void note_op(Evidence *evidence, CoreKind core, LLVMValueRef call, Opcode
         bool is_copy = ops[op].pipe == PIPE_MTE2 || ops[op].pipe == PIPE_MTE3;
         *(is_copy ? &evidence->copies : &evidence->computes) = true;
     }
+    evidence->stops |= op == OP_trap || op == OP_unsupported;
     evidence->syncs_kinds |= op == OP_set_intra_block;
     if (op == OP_ffts_cross_core_sync && LLVMGetNumArgOperands(call) > EMIT_OPERANDS + 1) {
         LLVMValueRef mode = LLVMIsAConstantInt(LLVMGetOperand(call, EMIT_OPERANDS + 1));
@@ -72,12 +74,13 @@ static KernelKind kind_on(CoreKind core, const Evidence *evidence)
 }
 
 /* Copies alone do not make a cube kernel of a vector one: a copy whose target is only known at run
- * time leaves code for both kinds. */
+ * time leaves code for both kinds. What follows a certain stop is gone, and may have been the work.
+ */
 static KernelKind infer_kind(const Evidence *cube, const Evidence *vector)
 {
     bool needs_vector = vector->computes || vector->copies;
-    bool needs_cube =
-        cube->computes || (cube->copies && !needs_vector) || (cube->acts && !vector->acts);
+    bool only_cube = (cube->acts && !vector->acts) || (cube->stops && !vector->stops);
+    bool needs_cube = cube->computes || (!needs_vector && (cube->copies || only_cube));
     if ((needs_cube && needs_vector) || cube->syncs_kinds || vector->syncs_kinds)
         return KERNEL_MIX_1_2;
     return needs_cube ? kind_on(CORE_AIC, cube) : kind_on(CORE_AIV, vector);

@@ -47,6 +47,9 @@ void signature_read(const Module *module, Entry *entry);
 /* workspace.c: `from_end` is that of DeviceSettings. */
 void workspace_divide(const Module *module, const Entry *entry, unsigned from_end);
 
+/* divisions.c */
+void divisions_sink(const Module *module, LLVMValueRef function);
+
 /* optimize.c */
 void optimize(const Module *module);
 

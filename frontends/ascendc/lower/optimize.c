@@ -283,7 +283,10 @@ void optimize(const Module *module)
         run_passes(module, "strip-nonlinetable-debuginfo");
     for (size_t i = 0; i < COUNT_OF(rounds); i++) {
         run_passes(module, rounds[i]);
-        each_function (function, module->ir)
+        each_function (function, module->ir) {
             annotate(module, function);
+            if (i == 0)
+                divisions_sink(module, function);
+        }
     }
 }
