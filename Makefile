@@ -114,6 +114,7 @@ lint:
 	@$(NEED) core ascendc view test bench lint
 	@clang-format-19 --dry-run -Werror $(FORMATTED)
 	shellcheck .ci/run tools/scripts/* tools/package/install tools/package/deb tests/npu/bin/* tests/arm/compare
+	tools/scripts/layers
 	flake8 --max-line-length 100 $(SOURCE_DIRS)
 	@$(AGAIN) -s -O tidy
 

@@ -1,9 +1,9 @@
 /* chip_file.c - a user's own chip: a known one with changes, as JSON (docs/timing.md). */
 #include "base/file.h"
+#include "base/json.h"
 #include "base/util.h"
 #include "isa/chip.h"
 
-#include <jansson.h>
 #include <string.h>
 
 /* With these the model neither divides by zero nor loses whole cycles to rounding. */
@@ -91,24 +91,6 @@ static void set_count(Chip *chip, const char *path, const char *key, const json_
          path, key);
 }
 
-static void drop(void *value)
-{
-    json_decref(value);
-}
-
-static json_t *parse(Pool *pool, Bytes text, const char *path)
-{
-    size_t mark = starts_with((const char *)text.at, "\xef\xbb\xbf") ? 3 : 0;
-    json_error_t error;
-    json_t *document =
-        json_loadb((const char *)text.at + mark, text.len - mark, JSON_REJECT_DUPLICATES, &error);
-    if (!document)
-        fail(ASC_BAD_INPUT, "%s:%d:%d: not valid JSON: %s", path, error.line, error.column,
-             error.text);
-    pool_defer(pool, drop, document);
-    return document;
-}
-
 static const char *one_line(Pool *pool, const json_t *document)
 {
     size_t size = json_dumpb(document, NULL, 0, JSON_COMPACT);
@@ -142,9 +124,9 @@ static const Chip *described(Pool *pool, json_t *document, const char *path)
 const Chip *chip_load(Pool *pool, const char *text)
 {
     if (text && *text == '{')
-        return described(pool, parse(pool, (Bytes){(const uint8_t *)text, strlen(text)}, "chip"),
-                         "chip");
+        return described(
+            pool, json_parse(pool, (Bytes){(const uint8_t *)text, strlen(text)}, "chip"), "chip");
     if (text && ends_with(text, ".json"))
-        return described(pool, parse(pool, file_read(pool, text), text), text);
+        return described(pool, json_parse(pool, file_read(pool, text), text), text);
     return chip_named(text);
 }

@@ -1,6 +1,6 @@
 #include "frontends/operator/call.h"
 
-#include "traces/json.h"
+#include "base/json.h"
 
 #include <limits.h>
 #include <string.h>

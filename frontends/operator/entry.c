@@ -2,7 +2,7 @@
  * and tiling key and its generated structs, and inside an entry that sets up the workspace. */
 #include "frontends/operator/host.h"
 
-#include "traces/json.h"
+#include "base/json.h"
 
 #include <ctype.h>
 #include <inttypes.h>

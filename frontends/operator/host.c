@@ -1,7 +1,7 @@
 #include "frontends/operator/host.h"
 
 #include "base/file.h"
-#include "traces/json.h"
+#include "base/json.h"
 
 #include <inttypes.h>
 #include <signal.h>

@@ -63,17 +63,11 @@ static void add_given(Pool *pool, json_t *given, const Strings *settings, bool m
     }
 }
 
-static void drop_json(void *value)
-{
-    json_decref(value);
-}
-
 /* A file whose launch the options describe is not run as __main__, which keeps its own host code
  * out of the way. */
 static void write_request(Pool *pool, const Guest *guest, const Options *o, const char *save)
 {
-    json_t *given = json_object();
-    pool_defer(pool, drop_json, given);
+    json_t *given = json_keep(pool, json_object());
     add_given(pool, given, &o->defines, false);
     add_given(pool, given, &o->args, true);
     bool described = o->defines.len || (save ? o->args.len > 0 : describes_launch(o));
