@@ -24,7 +24,8 @@ const Family family_a2 = {
                          [MEM_L0B] = KIB(64),
                          [MEM_L0C] = KIB(128),
                          [MEM_BT] = KIB(1),
-                         [MEM_FB] = KIB(2)},
+                         [MEM_FB] = KIB(2),
+                         [MEM_MXB] = KIB(16)},
     .memory[CORE_AIV] = {[MEM_UB] = KIB(192), [MEM_SPR] = SPR_SIZE},
     .vectors_per_cube = 2,
     .counter_mhz = 50,
@@ -53,7 +54,6 @@ const Family family_950 = {
     .reserved_ub = KIB(8),
     .has_mutexes = true,
     .has_intra_block = true,
-    .awaits_rsvd_cnt = true,
     .waits_hold_one_pipe = true,
 };
 

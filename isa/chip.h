@@ -20,7 +20,6 @@ typedef struct {
         serial_pipes;     /* and for each Pipe that ends an instruction before it starts the next */
     uint32_t reserved_ub; /* bytes at the top of UB that the vendor's compiler keeps for itself */
     bool has_mutexes, has_intra_block;
-    bool awaits_rsvd_cnt;     /* reading that register waits for pipe V, with no flag */
     bool waits_hold_one_pipe; /* a wait for another core holds the pipe it names, and not S */
 } Family;
 

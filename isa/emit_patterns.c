@@ -24,6 +24,7 @@ enum { A2 = 1 << FAMILY_A2, A950 = 1 << FAMILY_950, BOTH = A2 | A950 };
 #define PIPE(name) "PIPE_$(" #name " ?" PIPE_WORDS ")"
 #define BOOL(name) "$(" #name " ?false true)"
 #define SIMULATED(call) "SIMULATED(ascsim::op" call ");"
+#define ATOMIC(op, Name, values) OP(atom_##op, BOTH, "$result = bits_of(atomic" #Name "((__gm__ $T *)$(address gm), " values "));")
 
 static const Row scalar_rows[] = {
     OP(jmp, BOTH, "goto $target;")
@@ -37,6 +38,9 @@ static const Row scalar_rows[] = {
     OP(dump,        BOTH, SIMULATED("<$T>(\"@\", $...)"))
     OP(print,       BOTH, SIMULATED("(\"@\", $text, $(a printed), $(b printed), $(c printed), $(d printed), "
                                     "$(e printed), $(f printed), $(g printed), $(h printed))"))
+    OP(st_atomic, BOTH, "@<$T>($value, (__gm__ $T *)$(address gm));")
+    ATOMIC(add, Add, "$value")  ATOMIC(max, Max, "$value")  ATOMIC(min, Min, "$value")
+    ATOMIC(exch, Exch, "$value")  ATOMIC(cas, CAS, "$expected, $value")
     OP(buffer, BOTH, "$result = $offset;")
     OP(dcci,   BOTH, "@((__gm__ void *)$(address gm), cache_line_t::$(extent ?SINGLE_CACHE_LINE ENTIRE_DATA_CACHE), "
                      "dcci_dst_t::CACHELINE_$(kind ?ALL UB OUT ATOMIC));")
@@ -79,11 +83,12 @@ static const Row scalar_rows[] = {
 #define FILL_SHAPE "$repeat | $(length wide) << 16 | $(dst_gap wide) << 32"
 #define SUM_AND_BIAS "(__cc__ $T *)($(c wide) | $(bias wide) << 32)"
 
-#define QUANT_OF_A2 "NoQuant F322F16 F322BF16 DEQF16 VDEQF16 REQ8 VREQ8 QF322B8_PRE VQF322B8_PRE"
+#define QUANT "QuantMode_t::$(quant ?NoQuant F322F16 F322BF16 DEQF16 VDEQF16 REQ8 VREQ8 QF322B8_PRE VQF322B8_PRE " \
+    "QF322FP8_PRE VQF322FP8_PRE QF322HIF8_PRE VQF322HIF8_PRE QF322HIF8_PRE_HYBRID VQF322HIF8_PRE_HYBRID " \
+    "QS322BF16_PRE VQS322BF16_PRE QF322F16_PRE VQF322F16_PRE QF322BF16_PRE VQF322BF16_PRE QF322F32_PRE VQF322F32_PRE " \
+    "SHIFTS322S16 VSHIFTS322S16)"
 #define FIXPIPE_950(extra) "@($dst, $src, $sid, $n, $m, $dst_stride, $src_stride, " extra ", 0, $unit_flag, " \
-    "(uint64_t)QuantMode_t::$(quant ?" QUANT_OF_A2 " QF322FP8_PRE VQF322FP8_PRE QF322HIF8_PRE VQF322HIF8_PRE " \
-    "QF322HIF8_PRE_HYBRID VQF322HIF8_PRE_HYBRID QS322BF16_PRE VQS322BF16_PRE QF322F16_PRE VQF322F16_PRE " \
-    "QF322BF16_PRE VQF322BF16_PRE QF322F32_PRE VQF322F32_PRE), $relu, $channel_split, $nz2nd, " \
+    "(uint64_t)" QUANT ", $relu, $channel_split, $nz2nd, " \
     "(uint64_t)QuantMode_post::NoConv, 0, false, false, 0, false, false, false, false, false, $nz2dn);"
 
 static const Row copy_and_cube_rows[] = {
@@ -110,6 +115,7 @@ static const Row copy_and_cube_rows[] = {
                       "@($dst, $src, 0, $src_d * ($W / 8), $(src hint), $n, $d, $src_nd_stride * ($W / 8), false);")
     OP(copy_gm_to_cbuf_multi_nd2nz_v2, BOTH, "copy_gm_to_cbuf_multi_nd2nz(" TO_NZ)
     FORM(ToNz, BOTH, "@(" TO_NZ)
+    FORM(Lattice, BOTH, "@_$S($..., $(src hint));")
 
     OP(load_cbuf_to_ca, A950, ONE_FRACTAL("__ca__"))
     OP(load_cbuf_to_cb, A950, ONE_FRACTAL("__cb__"))
@@ -122,6 +128,7 @@ static const Row copy_and_cube_rows[] = {
     FORM(LoadTranspose, A2,   "@($dst, $src, $start, $repeat, $src_stride, $dst_gap, $(addr_mode ?inc dec), $dst_frac_gap);")
     FORM(LoadTranspose, A950, "@($dst, $src, $start * ($W == 16 ? 1 : 2), $repeat, $src_stride * ($W == 16 ? 1 : 2), "
                               "$dst_gap, $(addr_mode ?inc dec), $dst_frac_gap, 0);")
+    FORM(LoadSparse, BOTH, "@($(dst s8), (__cbuf__ int8_t *)($(src wide) | $(indices wide) << 32), $start, $repeat);")
     OP_OF(load_cbuf_to_ca_v2, BOTH, "s4", "load_cbuf_to_ca" WINDOW_OF_4_BITS("__ca__"))
     OP_OF(load_cbuf_to_cb_v2, BOTH, "s4", "load_cbuf_to_cb" WINDOW_OF_4_BITS("__cb__"))
     OP(load_cbuf_to_ca_v2, BOTH, "load_cbuf_to_ca(" WINDOW)
@@ -133,10 +140,11 @@ static const Row copy_and_cube_rows[] = {
     FORM(Fill,    BOTH, "@($(dst u32), " FILL_SHAPE ", $(value u32));")
     FORM(Bias,    BOTH, "@($dst, (__cbuf__ $(convert ?float half bfloat16_t) *)$(src sum), $(convert ?false true true), $n_burst...);")
 
+    OP(mad_sp, A2,  "@(" SUM_AND_BIAS ", $a, $b, $m, $k, $n, $unit_flag, $use_bias, $init);")
     FORM(Mad, A2,   "@(" SUM_AND_BIAS ", $a, $b, $m, $k, $n, $unit_flag, $k_align, $use_bias, $init);")
     FORM(Mad, A950, "@(" SUM_AND_BIAS ", $a, (__cb__ $(b_type ?= float8_e4m3_t float8_e5m2_t float4_e2m1x2_t float4_e1m2x2_t) *)"
                     "$(b sum), $m, $k, $n, $unit_flag, $no_gemv, $use_bias, $init);")
-    FORM(Fixpipe, A2, "@($dst, $src, $sid, $n, $m, $dst_stride, $src_stride, $unit_flag, QuantMode_t::$(quant ?" QUANT_OF_A2 "), "
+    FORM(Fixpipe, A2, "@($dst, $src, $sid, $n, $m, $dst_stride, $src_stride, $unit_flag, " QUANT ", "
                       "$relu, $channel_split, $nz2nd);")
     OP(copy_matrix_cc_to_gm,   A950, FIXPIPE_950("$(dst hint)"))
     OP(copy_matrix_cc_to_cbuf, A950, FIXPIPE_950("0"))
@@ -157,6 +165,10 @@ static const Row vector_rows[] = {
     OP_OF(vconv, A2, "f16.f32", CONVERSION("@_$R2$S$(round ?~ r f c a z o)"))
     OP_OF(vconv, A2, "s4.f16 s8.f16 u8.f16 f16.s16 f32.s32", CONVERSION("@_$R2$S$(round ?~ r f c a z)"))
     OP(vconv, A2, CONVERSION("@_$R2$S$(round ?r r f c a z)"))
+    OP(vconv_deq, A2, CONVERSION("vconv_$(per_lane ?~ v)deqs162b8$(high ?l h)"))
+    OP(vaddreluconv, A2, "@_$R2$S($..., false);")
+    OP(vsubreluconv, A2, "@_$R2$S($..., false);")
+    OP(vmulconv,     A2, "@_$R2$S($...);")
     FORM(VecExtreme, A2, REDUCTION ", Order_t::$(order ?VALUE_INDEX INDEX_VALUE ONLY_VALUE ONLY_INDEX));")
     RELATIONS(BITS_OUT)
     FORM(Gather,       A2, "@($dst, $(offsets u32), (uint32_t)$(src bits), $dst_rep...);")
@@ -199,6 +211,8 @@ static const Row library_rows[] = {
     BINARY(vmax, SAME(Max))  BINARY(vmin, SAME(Min))  BINARY(vand, SAME(And))  BINARY(vor, SAME(Or))
     BINARY(vaddrelu, SAME(AddRelu))  BINARY(vsubrelu, SAME(SubRelu))
     BINARY(vmadd, SAME(FusedMulAdd)) BINARY(vmaddrelu, SAME(MulAddRelu))  BINARY(vmla, "MulAddDst<$T, $F, false>")
+    BINARY(vaddreluconv, "AddReluCast<$T, $F, false>")  BINARY(vsubreluconv, "SubReluCast<$T, $F, false>")
+    BINARY(vmulconv, "MulCast<$T, $F, false>")
     UNARY(vexp, Exp)  UNARY(vln, Ln)    UNARY(vsqrt, Sqrt)  UNARY(vrsqrt, Rsqrt)  UNARY(vrec, Reciprocal)
     UNARY(vabs, Abs)  UNARY(vnot, Not)  UNARY(vrelu, Relu)
     SCALAR(vadds, SAME(Adds))  SCALAR(vmuls, SAME(Muls))  SCALAR(vmaxs, SAME(Maxs))  SCALAR(vmins, SAME(Mins))
@@ -225,6 +239,7 @@ static const Row library_rows[] = {
     OP(get_cmpmask, A950, "AscendC::GetCmpMask($(dst tensor));")
 #define NO_950(form) FORM(form, A950, "!this instruction of A2 on the 950")
     NO_950(Broadcast) NO_950(Gather) NO_950(GatherBlocks) NO_950(Pack) NO_950(Transpose) NO_950(TransposeLists)
+    NO_950(VecDequantise)
 };
 
 /* An aligned access updates its address in C. An unaligned one has to know the next address. */

@@ -3,6 +3,7 @@
 #include "isa/image.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum { DST, SRC };
 
@@ -201,10 +202,35 @@ static void check_image(Footprint *footprint, const Task *task, const Image *ima
                          image->args->channels, rest);
     if (image->args->k_start % each)
         footprint_forbid(footprint, "k_start must be a multiple of %u elements", each);
-    if (image->transposed && bits < 16)
-        footprint_forbid(footprint, "only 16-bit and 32-bit elements can be transposed");
+    unsigned least = task->family == FAMILY_950 ? 8 : 16;
+    if (image->transposed && bits < least)
+        footprint_forbid(footprint, "only elements of at least %u bits can be transposed", least);
+    if (image->depth > 1 && image->depth_step < (uint64_t)image->lines * FRACTAL &&
+        task->family == FAMILY_950)
+        footprint_forbid(footprint,
+                         "columns of %" PRIu32
+                         " fractals overlap, because the stride of set_l3d_rpt is only %" PRIu64,
+                         image->lines, image->depth_step / FRACTAL);
+    if (image->boundary && (image->boundary < 1024 || image->boundary % BLOCK ||
+                            image->boundary > MARKS_EXTENT || image->args->src >= image->boundary))
+        footprint_forbid(footprint, "the boundary of set_l1_3d_size must be a whole block of L1, "
+                                    "from byte 1024 on and above src");
     if (image->places == 0)
         footprint_forbid(footprint, "a stride is 0, or the filter is larger than the padded image");
+}
+
+static void add_pixels(Footprint *footprint, const Task *task, const Image *image)
+{
+    Scattered read;
+    scattered_begin(&read, image->boundary ? 0 : (int64_t)image->args->src);
+    Patch patch = {0};
+    for (uint32_t byte = 0; byte < image->blocks * BLOCK; byte += patch.length)
+        for (uint32_t row = 0; row < image->rows; row += patch.rows) {
+            patch = image_patch(image, row, byte);
+            if (patch.kind == PATCH_PIXEL)
+                scattered_add(&read, patch.address, (uint64_t)patch.length * patch.rows);
+        }
+    add_scattered(footprint, task, SRC, BLOCK, &read);
 }
 
 void footprint_load3d(Footprint *footprint, const Task *task, const Memories *memories)
@@ -214,17 +240,74 @@ void footprint_load3d(Footprint *footprint, const Task *task, const Memories *me
     if (image.rows == 0)
         return;
     check_image(footprint, task, &image);
-    if (!footprint->illegal[0] && image.size <= MARKS_EXTENT) { /* else dst is out of bounds */
-        Scattered read;
-        scattered_begin(&read, (int64_t)image.args->src);
-        for (uint32_t row = 0; row < image.rows; row++)
-            for (uint32_t byte = 0; byte < image.blocks * BLOCK;) {
-                Patch patch = image_patch(&image, row, byte);
-                if (patch.kind == PATCH_PIXEL)
-                    scattered_add(&read, patch.address, patch.length);
-                byte += patch.length;
-            }
-        add_scattered(footprint, task, SRC, BLOCK, &read);
+    if (!footprint->illegal[0] &&
+        image_size(&image) <= MARKS_EXTENT) /* else dst is out of bounds */
+        add_pixels(footprint, task, &image);
+    Span *dst = add_operand_run(footprint, task, DST, ACCESS_WRITE, FRACTAL);
+    span_repeat(dst, 0, image.lines, image.line_step);
+    span_repeat(dst, 1, image.depth, image.depth_step);
+    footprint_coalesce(footprint);
+}
+
+void footprint_load_sparse(Footprint *footprint, const Task *task, const Memories *memories)
+{
+    (void)memories;
+    Bursts fractals = bursts_of(task), indices = index_bursts(task);
+    if (indices.count == 0)
+        return;
+    add_operand_run(footprint, task, POSITION(LoadSparse, indices), ACCESS_READ, indices.src.length)
+        ->start = indices.src.start;
+    add_side(footprint, task, SRC, &fractals.src, 1, &once);
+    add_run(footprint, ACCESS_WRITE, MEM_MXB, indices.dst.start, indices.dst.length);
+    add_side(footprint, task, DST, &fractals.dst, 1, &once);
+}
+
+typedef struct {
+    uint64_t count, stride;
+} Step;
+
+static int by_falling_count(const void *a, const void *b)
+{
+    const Step *x = a, *y = b;
+    return x->count != y->count ? (x->count < y->count) - (x->count > y->count)
+                                : (x->stride > y->stride) - (x->stride < y->stride);
+}
+
+/* A span has room for the three longest loops, and there is one for each pass of the others. */
+static void add_lattice_side(Footprint *footprint, const Task *task, const Lattice *lattice,
+                             unsigned operand)
+{
+    Step steps[LATTICE_LOOPS], *outer = &steps[SPAN_DIMS];
+    for (unsigned i = 0; i < LATTICE_LOOPS; i++) {
+        const Axis *axis = &lattice->axes[i];
+        steps[i] =
+            operand == DST ? (Step){axis->padded, axis->dst} : (Step){axis->count, axis->src};
     }
-    add_operand_run(footprint, task, DST, ACCESS_WRITE, image.size);
+    qsort(steps, LATTICE_LOOPS, sizeof *steps, by_falling_count);
+    for (uint64_t pass = 0; pass < outer[0].count * outer[1].count; pass++) {
+        Span *span =
+            add_operand_run(footprint, task, operand, operand == DST ? ACCESS_WRITE : ACCESS_READ,
+                            dtype_size(task->type));
+        span->start += (int64_t)(pass % outer[0].count * outer[0].stride +
+                                 pass / outer[0].count * outer[1].stride);
+        span->alignment = operand == DST ? dtype_size(task->type) : 1;
+        for (unsigned d = 0; d < SPAN_DIMS; d++)
+            span_repeat(span, d, steps[d].count, steps[d].stride);
+        if (operand == DST && piles_up(span))
+            footprint_forbid(footprint, "with these strides, elements land on one another in the "
+                                        "destination, in no defined order");
+        footprint_coalesce(footprint);
+    }
+}
+
+void footprint_lattice(Footprint *footprint, const Task *task, const Memories *memories)
+{
+    (void)memories;
+    Lattice lattice = lattice_of(task);
+    if (lattice.elements > MAX_COUNTED) {
+        footprint_forbid(footprint, "its loops have far more elements than UB holds");
+    } else if (lattice.elements > 0) {
+        add_lattice_side(footprint, task, &lattice, SRC);
+        add_lattice_side(footprint, task, &lattice, DST);
+    }
 }

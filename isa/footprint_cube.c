@@ -33,7 +33,7 @@ static void check_mad(Footprint *footprint, const Task *task)
  * would cost many runs and change no verdict. */
 static void add_mad_inputs(Footprint *footprint, const Task *task, const Fractals *shape)
 {
-    uint64_t bits = dtypes[task->from].bits;
+    uint64_t bits = dtypes[task->from].bits, b_size = l0b_offset(shape, shape->b_k, 0);
     uint16_t alignment = shape->scales && bits == 8 ? 2 * FRACTAL : FRACTAL;
     Span *a = add_operand_run(footprint, task, MAD_A, ACCESS_READ,
                               shape->gemv ? ceil_div(task->args.Mad.k * bits, 8) : FRACTAL);
@@ -41,8 +41,10 @@ static void add_mad_inputs(Footprint *footprint, const Task *task, const Fractal
     span_repeat(a, 0, shape->gemv ? 1 : shape->k, l0a_offset(shape, 0, 1));
     span_repeat(a, 1, shape->m, l0a_offset(shape, FRACTAL_ROWS, 0));
     footprint_coalesce(footprint);
-    add_operand_run(footprint, task, MAD_B, ACCESS_READ, l0b_offset(shape, shape->k, 0))
-        ->alignment = alignment;
+    add_operand_run(footprint, task, MAD_B, ACCESS_READ, b_size)->alignment = alignment;
+    if (task->op == OP_mad_sp)
+        add_run(footprint, ACCESS_READ, MEM_MXB, indices_address(task->args.Mad.b),
+                b_size / SPARSE_SHARE);
     if (!shape->scales)
         return;
     add_run(footprint, ACCESS_READ, MEM_MXA, scales_address(task->args.Mad.a),

@@ -13,7 +13,9 @@ FootprintOf footprint_copy, footprint_copy_padded, footprint_nd2nz, footprint_lo
     footprint_bias, footprint_mad, footprint_fixpipe, footprint_elementwise, footprint_convert,
     footprint_reduce, footprint_compare, footprint_select, footprint_move_cmpmask,
     footprint_broadcast, footprint_gather, footprint_pack, footprint_sort, footprint_merge,
-    footprint_transpose, footprint_transpose_lists;
+    footprint_transpose, footprint_transpose_lists, footprint_lattice, footprint_load_sparse,
+    footprint_dequantise;
+#define footprint_fused footprint_elementwise
 
 /* Adds one run. Spans are built where they will stay, because copying one costs as much as making
  * it. The pointer is good until the next is added. */

@@ -88,7 +88,8 @@ void add_sweep(Footprint *footprint, const Task *task, const Sweep *sweep)
     Extent dst =
         add_stream(footprint, sweep, &sweep->dst, sweep->reads_dst ? ACCESS_UPDATE : ACCESS_WRITE);
 
-    if (sweep->dst.block == 0 && stream_bytes(&sweep->dst, lanes_end(sweep->mask)) > BLOCK)
+    if (sweep->dst.block == 0 &&
+        stream_bytes(&sweep->dst, lanes_end(sweep->mask)) > sweep->dst.filled)
         footprint_forbid(footprint, "the destination's block stride is 0, which is not defined");
     for (unsigned i = 0; i < count; i++)
         if (extents_meet(sources[i], dst) && sweep->src[i].memory == sweep->dst.memory)
@@ -151,6 +152,19 @@ void footprint_convert(Footprint *footprint, const Task *task, const Memories *m
     if (narrow->fold != 0 && stream_splits_units(narrow, sweep.last_mask))
         footprint_forbid(footprint, "two s4 elements share a byte, so the count must be even and "
                                     "a mask must enable both or neither");
+    add_sweep(footprint, task, &sweep);
+}
+
+void footprint_dequantise(Footprint *footprint, const Task *task, const Memories *memories)
+{
+    (void)memories;
+    Sweep sweep;
+    sweep_elementwise(&sweep, task);
+    if (!sweep_is_active(footprint, task, &sweep))
+        return;
+    if (task->args.VecDequantise.per_lane)
+        add_run(footprint, ACCESS_READ, MEM_UB, lane_words_address(task),
+                FRACTAL_ROWS * sizeof(uint64_t));
     add_sweep(footprint, task, &sweep);
 }
 

@@ -15,19 +15,27 @@ typedef struct {
     uint32_t planes, narrow; /* the whole planes, and the bytes of a pixel in the last one, or 0 */
     uint32_t rows, blocks;   /* of all the windows, padded; rows is 0 if nothing is copied */
     uint32_t window_rows, window_blocks;
-    uint64_t row_step, block_step; /* from one window to the next */
-    uint64_t first_byte;           /* of the first window, within a row */
-    uint64_t size;                 /* of the result, in bytes */
+    uint64_t row_step, block_step;  /* from one window to the next */
+    uint64_t first_byte;            /* of the first window, within a row */
+    uint64_t boundary;              /* where addresses wrap, or 0 */
+    uint32_t lines, depth;          /* the result in fractals: along m or n, and along k */
+    uint64_t line_step, depth_step; /* bytes from one of those to the next */
     bool transposed;
 } Image;
 
 Image image_of(const Task *task);
 
-/* Some of a block of the result: bytes of L1, the pad value, or zeros after the last column. */
+static inline uint64_t image_size(const Image *image)
+{
+    return (uint64_t)image->lines * image->depth * FRACTAL;
+}
+
+/* Some of a block, in each of several rows: bytes of L1 that follow one another, the pad value, or
+ * zeros after the last column. The length is the same all the way down. */
 typedef struct {
     enum { PATCH_PIXEL, PATCH_PAD, PATCH_ZERO } kind;
     int64_t address;
-    uint32_t length;
+    uint32_t length, rows;
 } Patch;
 
 /* The patch that starts at that byte of a row. */

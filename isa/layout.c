@@ -96,6 +96,19 @@ static Bursts square_bursts(const LoadTransposeArgs *a, DType type)
                     indexed(a->src, square, a->start, a->src_stride, a->addr_mode)};
 }
 
+/* Consecutive fractals, or with a smaller unit their indices. */
+static Bursts sparse_bursts(const LoadSparseArgs *a, uint64_t dst, uint64_t src, uint64_t unit)
+{
+    uint64_t length = a->repeat * unit;
+    return bursts(1, length, gapped(dst, length, 0), gapped(src + a->start * unit, length, 0));
+}
+
+Bursts index_bursts(const Task *task)
+{
+    const LoadSparseArgs *a = &task->args.LoadSparse;
+    return sparse_bursts(a, (uint64_t)indices_address(a->dst), a->indices, FRACTAL / SPARSE_SHARE);
+}
+
 /* The first column is found by the magnitude of the stride, and the others by its sign too. */
 static Bursts window_bursts(const LoadWindowArgs *a)
 {
@@ -136,6 +149,9 @@ Bursts bursts_of(const Task *task)
         return fractal_bursts(&args->Load2d);
     case FORM_ID_LoadTranspose:
         return square_bursts(&args->LoadTranspose, task->type);
+    case FORM_ID_LoadSparse:
+        return sparse_bursts(&args->LoadSparse, args->LoadSparse.dst, args->LoadSparse.src,
+                             FRACTAL);
     case FORM_ID_LoadWindow:
         return window_bursts(&args->LoadWindow);
     case FORM_ID_LoadScales:
@@ -237,4 +253,25 @@ Tiling tiling_of(const Task *task)
     if (tiling.rows == 0 || tiling.columns == 0)
         tiling.matrices = 0;
     return tiling;
+}
+
+Lattice lattice_of(const Task *task)
+{
+    enum { DST_BITS = 20, SRC_BITS = 40 };
+    const LatticeArgs *a = &task->args.Lattice;
+    unsigned size = dtype_size(task->type);
+    Lattice lattice = {.elements = 1};
+    for (unsigned i = 0; i < LATTICE_LOOPS; i++) {
+        uint64_t pads =
+            i ? task->modes.lattice_pads >> 16 * (i - 1) : a->left_pad | a->right_pad << 8;
+        uint64_t strides = task->modes.lattice_stride[i];
+        Axis *axis = &lattice.axes[i];
+        axis->count = task->args.at[POSITION(Lattice, size0) + i];
+        axis->left = bit_field(pads, 0, 8);
+        axis->padded = axis->count ? axis->left + axis->count + bit_field(pads, 8, 8) : 0;
+        axis->dst = bit_field(strides, 0, DST_BITS) * size;
+        axis->src = bit_field(strides, DST_BITS, SRC_BITS) * size;
+        lattice.elements = MIN(lattice.elements * axis->padded, UINT32_MAX);
+    }
+    return lattice;
 }

@@ -86,6 +86,24 @@ typedef struct {
 
 Tiling tiling_of(const Task *task);
 
+/* What nddma copies. Strides are in bytes. */
+typedef struct {
+    uint32_t count, left, padded; /* elements: that are read, padded before them, and written */
+    uint64_t dst, src;
+} Axis;
+
+typedef struct {
+    Axis axes[LATTICE_LOOPS]; /* innermost first */
+    uint64_t elements;        /* written; 0 if it does nothing, and at most UINT32_MAX */
+} Lattice;
+
+Lattice lattice_of(const Task *task);
+
+enum { SPARSE_SHARE = 4 }; /* bytes of a sparse B to one byte of its indices */
+
+/* The second half of a sparse load, to MXB. */
+Bursts index_bursts(const Task *task);
+
 /* A transposing load works on squares: 16 x 16 elements in one fractal (b16) or in two side by
  * side (b32), or 32 x 32 (b8) or 64 x 64 (s4) in fractals one above another. */
 static inline unsigned square_across(DType type)
@@ -111,6 +129,7 @@ enum { SCALED_TERMS = 32 }; /* share one scale in mad_mx */
 /* A mad has no strides: its layouts follow from how many fractals m, k and n take. */
 typedef struct {
     uint32_t m, k, n;
+    uint32_t b_k;              /* k, but half of it if B is sparse */
     uint32_t a_down, a_across; /* fractals from one of A's to the next: Zz on A2, Nz on the 950 */
     uint32_t scales;           /* for each row of A and column of B; 0 but in mad_mx */
     bool gemv;                 /* A is one row of consecutive elements, and so are its scales */
@@ -142,6 +161,11 @@ static inline size_t l0c_offset(const Fractals *shape, size_t group)
 static inline int64_t scales_address(uint64_t matrix)
 {
     return (int64_t)matrix / 16;
+}
+
+static inline int64_t indices_address(uint64_t b)
+{
+    return (int64_t)b / SPARSE_SHARE;
 }
 
 /* A block holds two scales for each of 16 lines, which are rows of A or columns of B. */

@@ -10,7 +10,8 @@ Fractals fractals_of(const Task *task)
                       .a_down = 1,
                       .a_across = 1,
                       .scales = task->op == OP_mad_mx ? ceil_div(mad->k, SCALED_TERMS) : 0,
-                      .gemv = mad->m == 1 && !mad->no_gemv};
+                      .gemv = mad->m == 1 && !mad->no_gemv && task->op != OP_mad_sp};
+    shape.b_k = task->op == OP_mad_sp ? ceil_div(shape.k, 2) : shape.k;
     if (task->family == FAMILY_950)
         shape.a_across = shape.m;
     else
@@ -34,7 +35,8 @@ QuantMode quant_mode(const Task *task)
         {DT_S8, DT_F32, .needs_950 = false},  {DT_E4M3, DT_F32, .needs_950 = true},
         {DT_HIF8, DT_F32, .needs_950 = true}, {DT_HIF8, DT_F32, .needs_950 = true, .hybrid = true},
         {DT_BF16, DT_S32, .needs_950 = true}, {DT_F16, DT_F32, .needs_950 = true},
-        {DT_BF16, DT_F32, .needs_950 = true}, {DT_F32, DT_F32, .needs_950 = true}};
+        {DT_BF16, DT_F32, .needs_950 = true}, {DT_F32, DT_F32, .needs_950 = true},
+        {DT_S16, DT_S32, .needs_950 = false}};
     uint64_t word = task->args.Fixpipe.quant;
     if (word < COUNT_OF(casts))
         return casts[word];

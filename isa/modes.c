@@ -16,6 +16,15 @@ uint64_t *modes_register(Modes *modes, Opcode op)
     case OP_set_fmatrix_b:            return &modes->fmatrix[1];
     case OP_set_padding:              return &modes->padding;
     case OP_set_l3d_rpt:              return &modes->l3d_rpt;
+    case OP_set_l1_3d_size:           return &modes->l1_3d_size;
+    case OP_set_st_atomic_cfg:        return &modes->st_atomic_cfg;
+    case OP_set_loop0_stride_nddma:   return &modes->lattice_stride[0];
+    case OP_set_loop1_stride_nddma:   return &modes->lattice_stride[1];
+    case OP_set_loop2_stride_nddma:   return &modes->lattice_stride[2];
+    case OP_set_loop3_stride_nddma:   return &modes->lattice_stride[3];
+    case OP_set_loop4_stride_nddma:   return &modes->lattice_stride[4];
+    case OP_set_pad_cnt_nddma:        return &modes->lattice_pads;
+    case OP_set_pad_val_nddma:        return &modes->lattice_pad_val;
     case OP_set_loop_size_outtoub:    return &modes->loop_to_ub.size;
     case OP_set_loop1_stride_outtoub: return &modes->loop_to_ub.stride[0];
     case OP_set_loop2_stride_outtoub: return &modes->loop_to_ub.stride[1];

@@ -11,14 +11,16 @@ typedef struct {
     uint64_t size, stride[2];
 } LoopMode;
 
-enum { LOOP_SIZE_BITS = 21, VA_REGISTERS = 8, VA_ENTRIES = 8 };
+enum { LOOP_SIZE_BITS = 21, VA_REGISTERS = 8, VA_ENTRIES = 8, LATTICE_LOOPS = 5 };
 
 typedef struct {
     uint64_t mask[2]; /* lanes 0-63 and 64-127; in counter mode mask[0] counts elements */
     uint64_t ctrl;
     uint64_t deqscale, mov_pad_val, nd_para, quant_pre, fpc;
     uint64_t channel_para, nz_para;
-    uint64_t fmatrix[2], padding, l3d_rpt;
+    uint64_t fmatrix[2], padding, l3d_rpt, l1_3d_size;
+    uint64_t st_atomic_cfg;
+    uint64_t lattice_stride[LATTICE_LOOPS], lattice_pads, lattice_pad_val;
     LoopMode loop_to_ub, loop_to_l1, loop_to_gm;
     uint16_t va[VA_REGISTERS * VA_ENTRIES];
 } Modes;
@@ -45,9 +47,10 @@ enum {
     CTRL_KEEP_NAN = 50,          /* in an 8-bit float, though it saturates */
     CTRL_SATURATE_INTEGERS = 53, /* the 950's; on A2 integers follow bit 48 */
     CTRL_MASK_COUNT = 56,
+    CTRL_CONVERSIONS_WRAP = 59, /* those to integers */
 };
 
-typedef enum { ATOMIC_ADD, ATOMIC_MAX, ATOMIC_MIN } AtomicOp;
+typedef enum { ATOMIC_ADD, ATOMIC_MAX, ATOMIC_MIN, ATOMIC_SWAP } AtomicOp;
 
 enum { LOOP_ONCE = 1 << LOOP_SIZE_BITS | 1 };
 
@@ -68,11 +71,16 @@ static inline bool modes_flag(const Modes *modes, unsigned ctrl_bit)
     return bit_field(modes->ctrl, ctrl_bit, 1);
 }
 
+static inline DType atomic_type_at(uint64_t word, unsigned bit)
+{
+    static const uint8_t types[8] = {DT_NONE, DT_F32, DT_F16, DT_S16, DT_S32, DT_S8, DT_BF16};
+    return (DType)types[bit_field(word, bit, 3)];
+}
+
 /* DT_NONE while writes to GM are plain. */
 static inline DType modes_atomic_type(const Modes *modes)
 {
-    static const uint8_t types[8] = {DT_NONE, DT_F32, DT_F16, DT_S16, DT_S32, DT_S8, DT_BF16};
-    return (DType)types[bit_field(modes->ctrl, CTRL_ATOMIC_TYPE, 3)];
+    return atomic_type_at(modes->ctrl, CTRL_ATOMIC_TYPE);
 }
 
 static inline AtomicOp modes_atomic_op(const Modes *modes)
@@ -81,7 +89,7 @@ static inline AtomicOp modes_atomic_op(const Modes *modes)
 }
 
 /* The registers that pipe V writes are not modes: they are bytes of MEM_SPR, so that reading one
- * too early is a race like any other. */
+ * too early is a race like any other. Reading either of the last two waits for pipe V. */
 enum {
     SPR_CMPMASK = 0,
     SPR_ACC_VAL = 16,

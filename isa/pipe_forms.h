@@ -11,7 +11,7 @@
     X(VecConvert) X(VecSum) X(VecExtreme) X(VecReduce) X(VecCompare) X(VecSelect) X(SetCmpMask) \
     X(GetCmpMask) X(CopyInStrided) X(CopyOutStrided) X(CopyToUb) X(ToNz) X(LoadWindow) \
     X(LoadScales) X(Load3d) X(Broadcast) X(Gather) X(GatherBlocks) X(Pack) X(Sort) X(Merge) \
-    X(Transpose) X(TransposeLists)
+    X(Transpose) X(TransposeLists) X(Lattice) X(LoadSparse) X(VecDequantise)
 
 #define DST_SRC(F) ADDRESS(F, dst) ADDRESS(F, src)
 #define SID(F)     FIELD(F, sid, 0, 15, 0, "unused")
@@ -61,6 +61,13 @@
     FIELD(F, d, 0, 2097151, REQUIRED, "columns") \
     GM_STRIDE(F, src_matrix_stride, 0, "bytes")
 
+#define LOOP_SIZE(F, name) FIELD(F, name, 0, 1048575, 1, "elements, without the padding")
+#define FORM_Lattice(F) DST_SRC(F) SID(F) LOOP_SIZE(F, size0) LOOP_SIZE(F, size1) \
+    LOOP_SIZE(F, size2) LOOP_SIZE(F, size3) LOOP_SIZE(F, size4) \
+    FIELD(F, left_pad,     0, 255, 0, "elements, in loop 0") \
+    FIELD(F, right_pad,    0, 255, 0, "elements, in loop 0") \
+    FIELD(F, constant_pad, 0, 1,   0, "pad with the pad value, not the nearest element")
+
 #define FORM_Nd2Nz(F) DST_SRC(F) SID(F) \
     FIELD(F, nd_num,        0, 4095,  1,        "matrices") \
     FIELD(F, n,             0, 16384, REQUIRED, "rows") \
@@ -84,6 +91,9 @@
     FIELD(F, dst_gap,    0, 65535, 0, "fractals") \
     CHOICE(F, addr_mode, 0, "inc dec") \
     FIELD(F, dst_frac_gap, 0, 65535, 0, "fractals")
+
+#define FORM_LoadSparse(F) DST_SRC(F) ADDRESS(F, indices) \
+    FIELD(F, start, 0, 65535, 0, "fractals") REPEAT(F)
 
 #define FORM_LoadWindow(F) DST_SRC(F) \
     FIELD(F, m_start,    0, 65535, 0,        "fractals down") \
@@ -149,7 +159,7 @@
 
 #define QUANT_WORDS "none f322f16 f322bf16 deqf16 vdeqf16 req8 vreq8 qf322b8 vqf322b8 " \
     "qf322fp8 vqf322fp8 qf322hif8 vqf322hif8 qf322hif8_hybrid vqf322hif8_hybrid qs322bf16 " \
-    "vqs322bf16 qf322f16 vqf322f16 qf322bf16 vqf322bf16 qf322f32 vqf322f32"
+    "vqs322bf16 qf322f16 vqf322f16 qf322bf16 vqf322bf16 qf322f32 vqf322f32 shifts322s16 vshifts322s16"
 #define FORM_Fixpipe(F) DST_SRC(F) SID(F) \
     FIELD(F, n,          0, 4095,       REQUIRED, "columns") \
     FIELD(F, m,          0, 65535,      REQUIRED, "rows") \
@@ -179,6 +189,9 @@
                            UNARY_STRIDES(F) FIELD(F, round, 0, 1, 0, "vshr only")
 #define FORM_VecDup(F)     ADDRESS(F, dst) TYPED(F, scalar) REPEAT(F) UNARY_STRIDES(F)
 #define FORM_VecConvert(F) FORM_VecUnary(F) CHOICE(F, round, 0, ROUNDING_WORDS)
+#define FORM_VecDequantise(F) FORM_VecUnary(F) \
+    FIELD(F, high,     0, 1, 0, "the upper half of each block") \
+    FIELD(F, per_lane, 0, 1, 0, "bits 0-13 of DEQSCALE count blocks to 16 words in UB")
 #define FORM_VecCompare(F) TWO_SOURCES(F)
 #define FORM_VecSelect(F)  FORM_VecBinary(F) CHOICE(F, mode, 0, "cmpmask scalar tensor")
 

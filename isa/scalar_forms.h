@@ -6,7 +6,8 @@
 #define SCALAR_FORMS(X) \
     X(None) X(Get) X(Set) X(Unary) X(Binary) X(Ternary) X(Compare) X(Select) X(Convert) X(Jump) \
     X(Branch) X(Load) X(Store) X(Dcci) X(Dsb) X(Buffer) X(Report) X(Unsupported) X(Mask) X(Flag) \
-    X(Barrier) X(CrossSet) X(CrossWait) X(IntraBlock) X(Mutex) X(Print) X(Dump) X(AddressList)
+    X(Barrier) X(CrossSet) X(CrossWait) X(IntraBlock) X(Mutex) X(Print) X(Dump) X(AddressList) \
+    X(Atomic) X(Swap)
 
 #define FORM_None(F)
 #define FORM_Get(F)     RESULT(F)
@@ -21,6 +22,8 @@
 #define FORM_Branch(F)  TYPED(F, a) TYPED(F, b) LABEL(F, target)
 #define FORM_Load(F)    RESULT(F) VALUE(F, address, "") OPTION(F, offset, 0, "bytes")
 #define FORM_Store(F)   TYPED(F, value) VALUE(F, address, "") OPTION(F, offset, 0, "bytes")
+#define FORM_Atomic(F)  RESULT(F) VALUE(F, address, "") TYPED(F, value)
+#define FORM_Swap(F)    RESULT(F) VALUE(F, address, "") TYPED(F, expected) TYPED(F, value)
 #define FORM_Dcci(F)    VALUE(F, address, "") CHOICE(F, extent, 0, "line all") \
                         CHOICE(F, kind, 2, "all ub out atomic")
 #define FORM_Dsb(F)     CHOICE(F, memory, 0, "all ddr ub seq")

@@ -59,7 +59,7 @@ static inline void set_stream(Stream *stream, Memory memory, int64_t start, unsi
                               unsigned fold)
 {
     stream->start = start;
-    stream->block = BLOCK;
+    stream->block = stream->filled = BLOCK;
     stream->repeat = stream->pass = 0;
     stream->size = size;
     stream->fold = fold;
@@ -148,6 +148,10 @@ void sweep_elementwise(Sweep *sweep, const Task *task)
     sweep->reads_dst = op == OP_vmla || op == OP_vmadd || op == OP_vmaddrelu || op == OP_vaxpy;
     if (op == OP_vcopy && is_counted(task))
         count_each_repeat(sweep, repeat);
+    if (op == OP_vconv_deq) {
+        sweep->dst.filled = BLOCK / 2;
+        sweep->dst.start += (int64_t)task->args.VecDequantise.high * sweep->dst.filled;
+    }
 }
 
 /* Results are packed within a repeat, and dst_rep counts in all that one repeat gives. */
@@ -310,10 +314,10 @@ void sweep_sort(Sweep *sweep, const Task *task)
 static void add_pieces(Pieces *pieces, const Stream *stream, unsigned from, unsigned to)
 {
     while (from < to) {
-        unsigned block = from / BLOCK;
-        unsigned end = stream->block == BLOCK ? to : MIN(to, (block + 1) * BLOCK);
+        unsigned filled = stream->filled, block = from >> log2_of(filled);
+        unsigned end = stream->block == filled ? to : MIN(to, (block + 1) * filled);
         pieces->at[pieces->count++] =
-            (Piece){block * stream->block + from % BLOCK, from, end - from};
+            (Piece){block * stream->block + from - block * filled, from, end - from};
         from = end;
     }
 }

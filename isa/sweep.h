@@ -50,6 +50,7 @@ typedef struct {
     uint8_t size, fold;
     uint8_t operand, alignment; /* as in a Span */
     uint8_t forced;             /* so many lanes count as enabled, whatever the mask says */
+    uint8_t filled;             /* bytes of each block: all, or half */
     Memory memory;
 } Stream;
 
@@ -81,6 +82,12 @@ void sweep_broadcast(Sweep *sweep, const Task *task);
 void sweep_gather(Sweep *sweep, const Task *task);
 void sweep_sort(Sweep *sweep, const Task *task);
 
+/* The words of a vconv_deq that has one for each of a block's 16 lanes. */
+static inline int64_t lane_words_address(const Task *task)
+{
+    return (int64_t)bit_field(task->modes.deqscale, 0, 14) * BLOCK;
+}
+
 static inline LaneMask sweep_mask(const Sweep *sweep, uint32_t repeat)
 {
     return repeat == sweep->repeats - 1 ? sweep->last_mask : sweep->mask;
@@ -95,7 +102,8 @@ static inline size_t stream_bytes(const Stream *stream, size_t lanes)
 /* Whether the enabled lanes lie packed from the stream's start, as one run of bytes. */
 static inline bool stream_is_dense(const Sweep *sweep, const Stream *stream)
 {
-    return sweep->total != 0 && sweep->passes == 1 && stream->block == BLOCK && !stream->forced &&
+    return sweep->total != 0 && sweep->passes == 1 && stream->block == stream->filled &&
+           !stream->forced &&
            (sweep->repeats == 1 || stream->repeat == stream_bytes(stream, sweep->lanes));
 }
 
@@ -104,7 +112,7 @@ static inline int64_t stream_start(const Stream *stream, uint32_t pass, uint32_t
     return stream->start + (int64_t)pass * stream->pass + (int64_t)repeat * stream->repeat;
 }
 
-/* The address of a lane that has a unit to itself. */
+/* The address of a lane that has a unit to itself, in a stream that fills its blocks. */
 static inline int64_t stream_unit(const Stream *stream, uint32_t repeat, size_t lane)
 {
     size_t position = lane * stream->size;

@@ -84,7 +84,7 @@ typedef enum {
     MEM_BT,  /* bias table */
     MEM_FB,  /* fixpipe buffer */
     MEM_MXA, /* the block scales of L0A */
-    MEM_MXB, /* and of L0B */
+    MEM_MXB, /* and of L0B; on A2, the indices of a sparse B */
     MEM_SSB, /* what the scalar units of a block share */
     MEM_SPR, /* the registers that pipe V writes, laid out as in modes.h */
     MEM_UB1, /* to a cube core, its second vector core's UB; MEM_UB is then the first one's */

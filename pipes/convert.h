@@ -8,4 +8,11 @@
  */
 void convert_one_by_one(const Conversion *how, uint8_t *dst, const uint8_t *src, size_t count);
 
+/* To an integer, keeping the low bits of what is too large for it. Infinities still saturate. */
+uint64_t wrapped_integer(const Conversion *how, uint64_t bits);
+void convert_wrapping(const Conversion *how, uint8_t *dst, const uint8_t *src, size_t count);
+
+/* Sets a column's scale, offset and sign from a quantisation word, and no shift. */
+void quantisation_decode(Quantisation *how, size_t column, uint64_t word);
+
 #endif

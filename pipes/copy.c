@@ -107,6 +107,33 @@ void run_nd2nz(const Job *job)
     }
 }
 
+/* Where the next loops start: src is NULL within padding that is constant. */
+static void copy_axis(const Job *job, const Axis *axes, unsigned level, uint8_t *dst,
+                      const uint8_t *src)
+{
+    const Axis *axis = &axes[level];
+    bool constant = job->task->args.Lattice.constant_pad;
+    uint64_t filler = job->shadow ? 0 : job->task->modes.lattice_pad_val;
+    for (uint32_t i = 0; i < axis->padded; i++, dst += axis->dst) {
+        uint32_t nearest = MIN(MAX(i, axis->left) - axis->left, axis->count - 1);
+        bool reads = src && (!constant || nearest + axis->left == i);
+        const uint8_t *from = reads ? src + nearest * axis->src : NULL;
+        if (level > 0)
+            copy_axis(job, axes, level - 1, dst, from);
+        else
+            copy_element(dst, from ? from : (const uint8_t *)&filler, dtype_size(job->task->type));
+    }
+}
+
+void run_lattice(const Job *job)
+{
+    const LatticeArgs *a = &job->task->args.Lattice;
+    Lattice lattice = lattice_of(job->task);
+    if (lattice.elements > 0)
+        copy_axis(job, lattice.axes, LATTICE_LOOPS - 1, job_dst(job, (int64_t)a->dst),
+                  job_src(job, (int64_t)a->src));
+}
+
 void run_fill(const Job *job)
 {
     const Task *task = job->task;

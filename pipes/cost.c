@@ -85,7 +85,8 @@ static Cost cost_fill(const Rates *rates, const Task *task)
 /* The published slowdown of strided filters is not modelled. */
 static Cost cost_load3d(const Rates *rates, const Task *task)
 {
-    return on_chip(rates, task, image_of(task).size);
+    Image image = image_of(task);
+    return on_chip(rates, task, image_size(&image));
 }
 
 static Cost cost_nd2nz(const Rates *rates, const Task *task)
@@ -244,7 +245,11 @@ static Cost cost_transpose(const Rates *rates, const Task *task)
 #define cost_load_transpose cost_copy
 #define cost_bias cost_copy
 #define cost_load_window cost_copy
+#define cost_load_sparse cost_copy
+#define cost_lattice cost_copy
 #define cost_convert cost_elementwise
+#define cost_fused cost_elementwise
+#define cost_dequantise cost_elementwise
 #define cost_transpose_lists cost_transpose
 
 static Cost (*const costs[OP_COUNT])(const Rates *, const Task *) = {

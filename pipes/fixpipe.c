@@ -1,6 +1,7 @@
 /* fixpipe.c - writing L0C out. Sixteen rows at a time are converted fractal by fractal and then
  * written row by row, so that both sides go through the host's memory in order. */
 #include "isa/number.h"
+#include "pipes/convert.h"
 #include "pipes/job.h"
 #include "pipes/shadow.h"
 
@@ -15,16 +16,16 @@ typedef struct {
     Quantisation quantisation;
 } Fixpipe;
 
-/* A quantisation word. Only the top 10 bits of the scale's fraction count. */
+/* A mode that gives s16 only shifts. The others shift first if the word says so, on A2. */
 static void decode_word(Fixpipe *fixpipe, size_t column, uint64_t word)
 {
+    const Task *task = fixpipe->job->task;
     Quantisation *how = &fixpipe->quantisation;
-    bool shifts = fixpipe->job->task->family == FAMILY_A2 && bit_field(word, 36, 1);
-    uint32_t scale = (uint32_t)word & ~(uint32_t)low_bits(13);
-    memcpy(&how->scale[column], &scale, sizeof scale);
-    how->shift[column] = shifts ? (int32_t)bit_field(word, 32, 4) + 1 : 0;
-    how->offset[column] = (int32_t)sign_extend(word >> 37, 9);
-    how->least[column] = bit_field(word, 46, 1) ? INT8_MIN : 0;
+    quantisation_decode(how, column, word);
+    if (task->type == DT_S16 || (task->family == FAMILY_A2 && bit_field(word, 36, 1)))
+        how->shift[column] = (int32_t)bit_field(word, 32, 4) + 1;
+    if (task->type == DT_S16)
+        how->scale[column] = 1;
 }
 
 /* The words of the 16 columns from `first`, or their shadow. */
@@ -78,8 +79,12 @@ static void quantise(Fixpipe *fixpipe, uint8_t *dst, const uint8_t *src, size_t 
     }
     float scaled[FRACTAL_ROWS * FRACTAL_ROWS];
     fixpipe->job->simd->quantise(&fixpipe->quantisation, (uint8_t *)scaled, src, count);
-    for (size_t i = 0; i < count; i++)
-        dst[i] = to_small_float(fixpipe, scaled[i]);
+    if (fixpipe->mode.to == DT_S16)
+        fixpipe->job->simd->convert(&(Conversion){.to = DT_S16, .from = DT_F32}, dst, scaled,
+                                    count);
+    else
+        for (size_t i = 0; i < count; i++)
+            dst[i] = to_small_float(fixpipe, scaled[i]);
 }
 
 static void cast(const Fixpipe *fixpipe, uint8_t *dst, const uint8_t *src, size_t count)
@@ -195,12 +200,12 @@ void run_fixpipe(const Job *job)
     const Task *task = job->task;
     const FixpipeArgs *args = &task->args.Fixpipe;
     Job aimed = *job;
-    bool small_float = task->type == DT_E4M3 || task->type == DT_HIF8; /* goes through f32 */
+    bool through_f32 = task->type == DT_E4M3 || task->type == DT_HIF8 || task->type == DT_S16;
     Fixpipe fixpipe = {&aimed,
                        args,
                        drain_of(task),
                        quant_mode(task),
-                       {small_float ? DT_F32 : task->type, task->from, args->relu,
+                       {through_f32 ? DT_F32 : task->type, task->from, args->relu,
                         .saturate = job_saturates(job)}};
     for (size_t column = 0; column < FRACTAL_ROWS; column++)
         decode_word(&fixpipe, column, task->modes.quant_pre);

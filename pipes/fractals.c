@@ -88,51 +88,71 @@ void run_load_window(const Job *job)
                              square_in(job, MEM_L1, &from.src, x * across, y * down));
 }
 
-static void read_image_block(const Job *job, const Image *image, uint32_t row, uint32_t block,
-                             uint8_t bytes[BLOCK])
+void run_load_sparse(const Job *job)
 {
-    uint64_t pad =
-        job->shadow ? 0 : pattern_of(job->task->modes.padding, dtype_size(job->task->type));
-    for (uint32_t done = 0; done < BLOCK;) {
-        Patch patch = image_patch(image, row, block * BLOCK + done);
-        if (patch.kind == PATCH_PIXEL)
-            memcpy(bytes + done, job_src(job, patch.address), patch.length);
-        else
-            fill_pattern(bytes + done, patch.length, patch.kind == PATCH_PAD ? pad : 0);
-        done += patch.length;
-    }
+    Bursts indices = index_bursts(job->task);
+    if (indices.count == 0)
+        return;
+    run_copy(job);
+    memcpy(job_at(job, MEM_MXB, indices.dst.start), job_src(job, indices.src.start),
+           indices.src.length);
 }
 
-/* Transposed, the rows of the window are terms, and each element of a block is in a line of its
- * own: a row of A in Zz, or a column of B in Zn. */
-static void scatter_terms(const Job *job, const Image *image, uint8_t *dst, uint32_t row,
-                          uint32_t block, const uint8_t bytes[BLOCK])
+static void read_patch(const Job *job, const Patch *patch, uint8_t *to)
 {
-    size_t size = dtype_size(job->task->type), each = BLOCK / size;
-    size_t depth = image->rows / each, lines = round_up(image->blocks * each, FRACTAL_ROWS);
-    for (size_t i = 0, line = block * each; i < each; i++, line++) {
-        size_t fractal = job->target == MEM_L0A ? line / FRACTAL_ROWS * depth + row / each
-                                                : (row / each * lines + line) / FRACTAL_ROWS;
-        copy_element(dst + fractal * FRACTAL + line % FRACTAL_ROWS * BLOCK + row % each * size,
-                     bytes + i * size, size);
+    bool pads = patch->kind == PATCH_PAD && !job->shadow;
+    uint64_t filler = pads ? pattern_of(job->task->modes.padding, dtype_size(job->task->type)) : 0;
+    size_t runs = patch->length == BLOCK ? 1 : patch->rows,
+           length = (size_t)patch->length * patch->rows / runs;
+    for (size_t i = 0; i < runs; i++, to += BLOCK)
+        if (patch->kind == PATCH_PIXEL)
+            memcpy(to, job_src(job, patch->address) + i * length, length);
+        else
+            fill_pattern(to, length, filler);
+}
+
+/* One block of every row of the window. */
+static const uint8_t *read_column(const Job *job, const Image *image, uint32_t block)
+{
+    uint8_t *column = job_scratch(job, SCRATCH_PACKED, (size_t)image->rows * BLOCK);
+    Patch patch = {0};
+    for (uint32_t byte = 0; byte < BLOCK; byte += patch.length)
+        for (uint32_t row = 0; row < image->rows; row += patch.rows) {
+            patch = image_patch(image, row, block * BLOCK + byte);
+            read_patch(job, &patch, column + (size_t)row * BLOCK + byte);
+        }
+    return column;
+}
+
+/* The rows of the window are terms, and each element of a block is in a line of its own. A block
+ * of b32 fills only half the lines of a fractal, and the first half clears the second. */
+static void transpose_column(const Job *job, const Image *image, uint8_t *dst,
+                             const uint8_t *column, size_t block)
+{
+    size_t size = dtype_size(job->task->type), each = BLOCK / size, line = block * each;
+    dst += line / FRACTAL_ROWS * image->line_step + line % FRACTAL_ROWS * BLOCK;
+    for (size_t k = 0; k < image->depth; k++, dst += image->depth_step, column += each * BLOCK) {
+        if (size < sizeof(float)) {
+            transpose_square(job, (Square){dst, (int64_t)image->line_step},
+                             (Square){(uint8_t *)column, FRACTAL});
+            continue;
+        }
+        memset(dst, 0, block % 2 ? FRACTAL / 2 : FRACTAL);
+        for (size_t i = 0; i < each * each; i++)
+            memcpy(dst + i * size, column + i % each * BLOCK + i / each * size, sizeof(float));
     }
 }
 
 void run_load3d(const Job *job)
 {
     Image image = image_of(job->task);
-    if (image.rows == 0)
-        return;
-    uint8_t *dst = job_dst(job, (int64_t)job->task->args.Load3d.dst), bytes[BLOCK];
-    if (image.transposed)
-        memset(dst, 0, image.size);
-    for (uint32_t row = 0; row < image.rows; row++)
-        for (uint32_t block = 0; block < image.blocks; block++) {
-            size_t fractal = (size_t)row / FRACTAL_ROWS * image.blocks + block;
-            read_image_block(job, &image, row, block, bytes);
-            if (image.transposed)
-                scatter_terms(job, &image, dst, row, block, bytes);
-            else
-                memcpy(dst + fractal * FRACTAL + row % FRACTAL_ROWS * BLOCK, bytes, BLOCK);
-        }
+    for (uint32_t block = 0; image.rows > 0 && block < image.blocks; block++) {
+        uint8_t *dst = job_dst(job, (int64_t)image.args->dst);
+        const uint8_t *column = read_column(job, &image, block);
+        if (image.transposed)
+            transpose_column(job, &image, dst, column, block);
+        for (size_t i = 0; !image.transposed && i < image.lines; i++)
+            memcpy(dst + block * image.depth_step + i * image.line_step, column + i * FRACTAL,
+                   FRACTAL);
+    }
 }

@@ -37,7 +37,8 @@ typedef void Effect(const Job *job);
 Effect run_copy, run_copy_padded, run_nd2nz, run_load2d, run_load_transpose, run_load_window,
     run_load3d, run_fill, run_bias, run_mad, run_fixpipe, run_elementwise, run_convert, run_reduce,
     run_compare, run_select, run_move_cmpmask, run_broadcast, run_gather, run_pack, run_sort,
-    run_merge, run_transpose, run_transpose_lists;
+    run_merge, run_transpose, run_transpose_lists, run_lattice, run_load_sparse, run_dequantise,
+    run_fused;
 
 static inline uint8_t *job_at(const Job *job, Memory memory, int64_t offset)
 {

@@ -188,11 +188,33 @@ static void transpose_fractal(const Mad *mad, uint8_t *dst, const uint8_t *src)
 /* A group's columns of B, as [terms][16]. A byte of 4-bit elements keeps its two terms. */
 static const uint8_t *pack_b(const Mad *mad, const Group *group)
 {
-    uint8_t *packed = job_scratch(mad->job, SCRATCH_PACKED, mad->shape.k * FRACTAL);
-    for (size_t k = 0; k < mad->shape.k; k++)
+    uint8_t *packed = job_scratch(mad->job, SCRATCH_PACKED, mad->shape.b_k * FRACTAL);
+    for (size_t k = 0; k < mad->shape.b_k; k++)
         transpose_fractal(mad, packed + k * FRACTAL,
                           mad->b + l0b_offset(&mad->shape, k, group->first));
     return packed;
+}
+
+/* The indices of a column's terms in one fractal of a sparse B, or their shadow. */
+static const uint8_t *indices_of(const Mad *mad, size_t k, size_t column)
+{
+    return job_at(mad->job, MEM_MXB, indices_address(mad->args->b)) +
+           l0b_offset(&mad->shape, k, column) / SPARSE_SHARE;
+}
+
+/* A group's columns of a sparse B with the zeros put back, as [terms][16]. */
+static float *expand_b(const Mad *mad, const Group *group)
+{
+    const int8_t *kept = (const int8_t *)pack_b(mad, group);
+    size_t terms = (size_t)mad->shape.b_k * BLOCK, size = 2 * terms * L0C_ROW;
+    float *b = memset(job_scratch(mad->job, SCRATCH_B, size), 0, size);
+    for (size_t k = 0; k < terms; k++)
+        for (size_t column = 0; column < FRACTAL_ROWS; column++) {
+            unsigned index =
+                indices_of(mad, k / BLOCK, group->first + column)[k % BLOCK / 4] >> k % 4 * 2;
+            b[(k / 2 * 4 + (index + k % 2) % 4) * FRACTAL_ROWS + column] += (float)*kept++;
+        }
+    return b;
 }
 
 static Group group_at(const Mad *mad, size_t index)
@@ -260,7 +282,9 @@ static void multiply_integers(const Mad *mad, Product product)
 
 static void multiply_group(const Mad *mad, const Group *group, const float *a)
 {
-    float *b = widen(mad, SCRATCH_B, pack_b(mad, group), mad->terms * FRACTAL_ROWS);
+    float *b = mad->job->task->op == OP_mad_sp
+                   ? expand_b(mad, group)
+                   : widen(mad, SCRATCH_B, pack_b(mad, group), mad->terms * FRACTAL_ROWS);
     if (mad->shape.scales && !mad->scales_late)
         scale_b(mad, group, b);
     Product product = {.c = group->c,
@@ -313,13 +337,19 @@ static const bool *undefined_rows(const Mad *mad)
     return undefined;
 }
 
-/* A bit for each of the group's columns that has an undefined term or scale in B. */
+/* A bit for each of the group's columns that has an undefined term, scale or index in B. */
 static unsigned undefined_columns(const Mad *mad, const Group *group)
 {
     unsigned columns = 0;
-    for (size_t k = 0; k < mad->shape.k; k++) {
+    bool sparse = mad->job->task->op == OP_mad_sp;
+    size_t size = sparse ? 2 * ceil_div(mad->row_size, 4) : mad->row_size;
+    for (size_t k = 0; k < mad->shape.b_k; k++) {
         const uint8_t *fractal = mad->b + l0b_offset(&mad->shape, k, group->first);
-        size_t used = MIN(mad->row_size - k * BLOCK, BLOCK);
+        size_t used = MIN(size - k * BLOCK, BLOCK);
+        for (size_t column = 0; sparse && column < group->columns; column++)
+            columns |= (unsigned)shadow_any(indices_of(mad, k, group->first + column),
+                                            ceil_div(used, SPARSE_SHARE))
+                       << column;
         if (shadow_any(fractal, FRACTAL))
             for (size_t column = 0; column < group->columns; column++)
                 columns |= (unsigned)shadow_any(fractal + column * BLOCK, used) << column;

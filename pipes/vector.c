@@ -1,5 +1,6 @@
 /* vector.c - the vector instructions that give one result for each lane. */
 #include "isa/number.h"
+#include "pipes/convert.h"
 #include "pipes/repeats.h"
 #include "pipes/shadow.h"
 
@@ -102,7 +103,14 @@ void run_elementwise(const Job *job)
 
 static void convert(const Job *job, const Batch *batch, void *how)
 {
-    job->simd->convert(how, batch->dst, batch->src[0], batch->lanes);
+    const Task *task = job->task;
+    bool may_overflow =
+        dtype_is_float(task->from) || dtypes[task->from].bits > dtypes[task->type].bits;
+    if (modes_flag(&task->modes, CTRL_CONVERSIONS_WRAP) && !dtype_is_float(task->type) &&
+        may_overflow)
+        convert_wrapping(how, batch->dst, batch->src[0], batch->lanes);
+    else
+        job->simd->convert(how, batch->dst, batch->src[0], batch->lanes);
 }
 
 static void dequantise(const Job *job, const Batch *batch, void *how)
@@ -128,6 +136,64 @@ void run_convert(const Job *job)
                           job_saturates(job)};
         for_each_batch(job, &sweep, convert, &how);
     }
+}
+
+/* An integer that overflows before it is converted saturates. */
+static void calculate_and_convert(const Job *job, const Batch *batch, void *context)
+{
+    (void)context;
+    const Task *task = job->task;
+    Opcode op = task->op == OP_vmulconv       ? OP_vmul
+                : task->op == OP_vaddreluconv ? OP_vaddrelu
+                                              : OP_vsubrelu;
+    Arithmetic first = {op, task->from, task->from,
+                        .saturate = job_saturates(job) || task->from == DT_S16};
+    uint8_t *results = job_scratch(job, SCRATCH_A, batch->lanes * dtype_size(task->from));
+    job->simd->map(&first, results, batch->src[0], batch->src[1], batch->lanes);
+    job->simd->convert(&(Conversion){task->type, task->from, ROUND_NONE, job_saturates(job)},
+                       batch->dst, results, batch->lanes);
+}
+
+void run_fused(const Job *job)
+{
+    Sweep sweep;
+    sweep_elementwise(&sweep, job->task);
+    for_each_batch(job, &sweep, job->shadow ? spread_undefined : calculate_and_convert, &sweep);
+}
+
+typedef struct {
+    Sweep sweep;
+    uint64_t words[SIMD_GRAIN]; /* or their shadow */
+} Dequantisation;
+
+static void scale_to_bytes(const Job *job, const Batch *batch, void *context)
+{
+    Dequantisation *with = context;
+    if (job->shadow) {
+        spread_undefined(job, batch, &with->sweep);
+        for (size_t lane = 0; lane < batch->lanes; lane++)
+            batch->dst[lane] |= with->words[lane % SIMD_GRAIN] ? UINT8_MAX : 0;
+        return;
+    }
+    Quantisation how = {.to = job->task->type, .from = DT_F32};
+    for (size_t lane = 0; lane < SIMD_GRAIN; lane++)
+        quantisation_decode(&how, lane, with->words[lane]);
+    uint8_t *wide = job_scratch(job, SCRATCH_A, batch->lanes * sizeof(float));
+    job->simd->convert(&(Conversion){.to = DT_F32, .from = DT_S16}, wide, batch->src[0],
+                       batch->lanes);
+    job->simd->quantise(&how, batch->dst, wide, batch->lanes);
+}
+
+void run_dequantise(const Job *job)
+{
+    const Task *task = job->task;
+    Dequantisation with;
+    sweep_elementwise(&with.sweep, task);
+    for (size_t lane = 0; lane < SIMD_GRAIN; lane++)
+        with.words[lane] = job->shadow ? 0 : task->modes.deqscale;
+    if (task->args.VecDequantise.per_lane && with.sweep.repeats > 0)
+        memcpy(with.words, job_at(job, MEM_UB, lane_words_address(task)), sizeof with.words);
+    for_each_batch(job, &with.sweep, scale_to_bytes, &with);
 }
 
 static Relation relation_of(Opcode op)

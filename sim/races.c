@@ -77,7 +77,7 @@ static Conflict conflict_with(const Meeting *m, ConflictKind kind, const Record 
 /* Order that hardware gives with no sync. */
 static bool hardware_orders(const Meeting *m, const Record *earlier)
 {
-    if (m->memory == MEM_SPR && spr_is_interlocked(m->by->core->launch->family, m->bytes.start))
+    if (m->memory == MEM_SPR && spr_is_interlocked(m->bytes.start))
         return true;
     if (earlier->core != m->next.core || record_is_scalar(earlier))
         return false;

@@ -72,9 +72,9 @@ typedef struct {
 } Accessor;
 
 /* Whether hardware keeps the scalar unit and pipe V in order on this byte of MEM_SPR. */
-static inline bool spr_is_interlocked(const Family *family, uint64_t offset)
+static inline bool spr_is_interlocked(uint64_t offset)
 {
-    return family->awaits_rsvd_cnt && offset - SPR_RSVD_CNT < sizeof(uint64_t);
+    return offset >= SPR_RSVD_CNT;
 }
 
 typedef struct Races Races;

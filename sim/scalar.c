@@ -117,6 +117,8 @@ static void run_memory(Core *core, const Insn *insn)
         dispatch_dump(core);
     else if (ops[insn->op].form->id == FORM_ID_Load)
         scalar_load(core);
+    else if (insn->op == OP_st_atomic || ops[insn->op].form->id != FORM_ID_Store)
+        scalar_update(core);
     else
         scalar_store(core);
 }
@@ -141,6 +143,7 @@ static void run_system(Core *core, const Insn *insn)
     case OP_get_coreid:      *result = physical_core(core); break;
     case OP_get_sys_cnt:     *result = system_counter(core); break;
     case OP_get_ctrl:        *result = core->modes.ctrl; break;
+    case OP_get_st_atomic_cfg: *result = core->modes.st_atomic_cfg; break;
     case OP_get_acc_val:     scalar_read_register(core, SPR_ACC_VAL); break;
     case OP_get_max_min_cnt: scalar_read_register(core, SPR_MAX_MIN_CNT); break;
     case OP_get_rsvd_cnt:    scalar_read_register(core, SPR_RSVD_CNT); break;

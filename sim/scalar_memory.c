@@ -1,5 +1,6 @@
 #include "sim/scalar_memory.h"
 
+#include "isa/alu.h"
 #include "sim/core.h"
 #include "sim/crew.h"
 #include "sim/dispatch.h"
@@ -259,7 +260,7 @@ void scalar_read_register(Core *core, unsigned spr)
     Target t = {.span = span_of(MEM_SPR, ACCESS_READ, spr, sizeof(uint64_t))};
     if (must_wait(core))
         return;
-    if (core->kind == CORE_AIV && spr_is_interlocked(core->launch->family, spr)) {
+    if (core->kind == CORE_AIV && spr_is_interlocked(spr)) {
         if (!dispatch_await(core, PIPE_V))
             return;
         timing_implied_sync(core, PIPE_V, PIPE_S);
@@ -286,6 +287,26 @@ static void store_private(Core *core, uint64_t address, uint64_t value, Taint ta
         memcpy(core->private_taint + (bytes - core->private), &taint.bits, size);
 }
 
+static void enter_store(Core *core, const Target *t, Record *record, Taint taint)
+{
+    record->origin = taint.bits ? taint.origin : 0;
+    if (t->gm && core->launch->values)
+        values_before_write(core->launch->values, t->gm->region, false);
+    enter(core, t, record);
+    crew_catch_up(core);
+    undefined_store(core, &t->span, t->gm, taint);
+}
+
+static void put_now(Core *core, const Target *t, const Record *record, uint64_t value)
+{
+    if (record->flags & IS_SIGNAL) {
+        RegionUse *polled = pollable(core, t);
+        polls_signal(core, polled, &t->span, record);
+        memcpy(polled->region->bytes + t->span.start, &value, t->span.length);
+    }
+    memcpy(t->bytes, &value, t->span.length);
+}
+
 void scalar_store(Core *core)
 {
     uint64_t address = operand(core, 1) + operand(core, 2), value = operand(core, 0);
@@ -301,24 +322,76 @@ void scalar_store(Core *core)
     if (!t.bytes)
         return;
     Record record = record_for(core, &t);
-    record.origin = taint.bits ? taint.origin : 0;
-    if (t.gm && core->launch->values)
-        values_before_write(core->launch->values, t.gm->region, false);
-    enter(core, &t, &record);
-    crew_catch_up(core);
-    undefined_store(core, &t.span, t.gm, taint);
+    enter_store(core, &t, &record, taint);
     if (core->launch->shuffle && !(record.flags & IS_SIGNAL) && shuffle_delays(core, &record)) {
         shuffle_store(core, &record, t.bytes, value, (unsigned)t.span.length);
         return;
     }
     if (core->launch->shuffle)
         shuffle_settle_with_own(core, PIPE_S);
-    if (record.flags & IS_SIGNAL) {
-        RegionUse *polled = pollable(core, &t);
-        polls_signal(core, polled, &t.span, &record);
-        memcpy(polled->region->bytes + t.span.start, &value, t.span.length);
+    put_now(core, &t, &record, value);
+}
+
+static AtomicOp atomic_op_of(Opcode op)
+{
+    return op == OP_atom_max                         ? ATOMIC_MAX
+           : op == OP_atom_min                       ? ATOMIC_MIN
+           : op == OP_atom_add || op == OP_st_atomic ? ATOMIC_ADD
+                                                     : ATOMIC_SWAP;
+}
+
+static uint64_t updated(Core *core, uint64_t old, uint64_t value)
+{
+    static const Opcode by_atomic[] = {
+        [ATOMIC_ADD] = OP_add, [ATOMIC_MAX] = OP_max, [ATOMIC_MIN] = OP_min};
+    const Insn *insn = current(core);
+    AtomicOp op = atomic_op_of(insn->op);
+    if (op != ATOMIC_SWAP)
+        alu_compute(&(Insn){.op = by_atomic[op], .type = insn->type, .from = insn->type}, old,
+                    value, 0, &value);
+    bool differs =
+        insn->op == OP_atom_cas && (old ^ operand(core, 2)) & low_bits(dtypes[insn->type].bits);
+    return differs ? old : value;
+}
+
+/* False if the instruction is no more than a store, which is then done. */
+static bool store_adds(Core *core)
+{
+    DType type = atomic_type_at(core->modes.st_atomic_cfg, 0);
+    if (type == DT_NONE)
+        scalar_store(core);
+    else if (type != current(core)->type)
+        report_error(core->launch, RULE_ILLEGAL_OPERAND, here(core), PIPE_S,
+                     "st_atomic stores %s, but set_st_atomic_cfg names %s",
+                     dtypes[current(core)->type].name, dtypes[type].name);
+    return type == current(core)->type;
+}
+
+/* Its result depends on the order in which cores arrive, as the system counter does. */
+void scalar_update(Core *core)
+{
+    const Insn *insn = current(core);
+    bool stores = insn->op == OP_st_atomic;
+    if ((stores && !store_adds(core)) || must_wait(core))
+        return;
+    unsigned given = stores ? 0 : ops[insn->op].form->count - 1;
+    Target t = target_of(core, operand(core, 1) + (stores ? operand(core, 2) : 0), ACCESS_WRITE);
+    uint64_t old = 0;
+    if (t.bytes) {
+        Record record = record_for(core, &t);
+        Taint taint =
+            insn->op == OP_atom_exch ? (Taint){0} : undefined_load(core, &t.span, t.gm, 0);
+        taint = taint.bits ? taint : operand_taint(core, given);
+        record.kind = RECORD_ATOMIC;
+        record.atomic = (uint8_t)(insn->type * 4 + atomic_op_of(insn->op));
+        enter_store(core, &t, &record, taint);
+        if (core->launch->shuffle)
+            shuffle_settle_with_own(core, PIPE_S);
+        memcpy(&old, t.bytes, t.span.length);
+        put_now(core, &t, &record, updated(core, old, operand(core, given)));
     }
-    memcpy(t.bytes, &value, t.span.length);
+    if (!stores)
+        set_result(core, old, counter_taint(core));
 }
 
 static void write_back(Core *core, const Line *line, uint32_t seq)

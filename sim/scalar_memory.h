@@ -7,6 +7,7 @@
 /* Each handles the instruction that the scalar unit is at. */
 void scalar_load(Core *core);
 void scalar_store(Core *core);
+void scalar_update(Core *core); /* the atomic instructions */
 void scalar_read_register(Core *core, unsigned spr);
 void scalar_dcci(Core *core);
 

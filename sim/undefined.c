@@ -295,9 +295,11 @@ static void report_doubt(Launch *launch, const Doubt *doubt)
         if ((f = report_undefined(launch, doubt->origin, doubt->place)))
             finding_say(f, "decide %s", doubt->use);
     } else if ((f = finding_open(launch, RULE_ONE_OUTCOME, ASC_NOTE, doubt->place, source, 0))) {
-        finding_say(f, "the system counter decides %s, so only one outcome was checked",
-                    doubt->use);
-        finding_site(f, source, PIPE_S, "read", "reads the counter");
+        bool is_clock = place_insn(launch, source)->op == OP_get_sys_cnt;
+        finding_say(f, "%s decides %s, so only one outcome was checked",
+                    is_clock ? "the system counter" : "the result of an atomic", doubt->use);
+        finding_site(f, source, PIPE_S, "read", "reads %s",
+                     is_clock ? "the counter" : "whatever other cores have left");
     }
     if (f)
         finding_site(f, doubt->place, pipe_at(launch, doubt->place), "", "%s depends on it",

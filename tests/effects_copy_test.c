@@ -209,8 +209,9 @@ static uint64_t unfolded(const Rig *rig, const Task *task, uint64_t row, uint64_
     uint64_t y = row / wo * a->stride_h + rest / c0 / a->filter_w * a->dilation_h - top;
     if (!in_window || row >= ho * wo || x >= w || y >= h)
         return task->modes.padding >> (bits == 4 ? column % 2 * 4 : 0);
-    return element_get(rig, MEM_L1,
-                       8 * a->src + bits * (before * h * w + (y * w + x) * c0 + rest % c0), bits);
+    uint64_t bit = 8 * a->src + bits * (before * h * w + (y * w + x) * c0 + rest % c0);
+    uint64_t boundary = task->family == FAMILY_A2 ? task->modes.l1_3d_size : 0;
+    return element_get(rig, MEM_L1, boundary ? bit % (8 * boundary) : bit, bits);
 }
 
 static void load3d(Rig *rig, const Task *task)
@@ -218,15 +219,17 @@ static void load3d(Rig *rig, const Task *task)
     const Load3dArgs *a = &task->args.Load3d;
     unsigned bits = dtypes[task->type].bits;
     bool to_b = task->op == OP_img2colv2_cbuf_to_cb, flips = to_b || a->transpose;
-    uint64_t c0 = 256 / bits, m = round_up(a->m, to_b ? c0 : 16), k = round_up(a->k, c0);
+    uint64_t c0 = 256 / bits, m = round_up(a->m, to_b || (flips && bits == 8) ? c0 : 16),
+             k = round_up(a->k, c0);
     uint64_t rpt = task->modes.l3d_rpt, step = rpt & 0xffff, times = rpt >> 16 & 0xff;
-    uint64_t rows = rpt >> 24 ? m : m * times, columns = rpt >> 24 ? k * times : k;
+    uint64_t rows = rpt >> 24 & 1 ? m : m * times, columns = rpt >> 24 & 1 ? k * times : k;
     uint64_t lines = flips ? round_up(columns, 16) : rows, terms = flips ? rows : columns;
     for (uint64_t line = 0; line < lines; line++)
         for (uint64_t term = 0; term < terms; term++) {
             uint64_t r = flips ? term : line, c = flips ? line : term;
-            uint64_t fractal =
-                to_b ? term / c0 * (lines / 16) + line / 16 : line / 16 * (terms / c0) + term / c0;
+            uint64_t fractal = task->family == FAMILY_950 ? term / c0 * (rpt >> 32) + line / 16
+                               : to_b                     ? term / c0 * (lines / 16) + line / 16
+                                                          : line / 16 * (terms / c0) + term / c0;
             uint64_t value = c >= columns
                                  ? 0
                                  : unfolded(rig, task, a->m_start + r / m * step * 16 + r % m,
@@ -234,6 +237,43 @@ static void load3d(Rig *rig, const Task *task)
             element_put(rig, ops[task->op].memories[0],
                         in_nz(a->dst + 512 * fractal, 0, bits, line % 16, term), bits, value);
         }
+}
+
+static void load_sparse(Rig *rig, const Task *task)
+{
+    const LoadSparseArgs *a = &task->args.LoadSparse;
+    move(rig, task, a->dst, a->src + 512 * a->start, 512 * a->repeat);
+    for (uint64_t i = 0; i < 128 * a->repeat; i++)
+        rig_put(rig, MEM_MXB, a->dst / 4 + i, 1,
+                rig_get(rig, MEM_L1, a->indices + 128 * a->start + i, 1));
+}
+
+/* Counts through the padded elements, taking each number apart into the five loops. */
+static void lattice(Rig *rig, const Task *task)
+{
+    const LatticeArgs *a = &task->args.Lattice;
+    const uint64_t sizes[] = {a->size0, a->size1, a->size2, a->size3, a->size4};
+    uint64_t s = dtype_size(task->type), pads[5] = {a->left_pad | a->right_pad << 8};
+    for (int d = 1; d < 5; d++)
+        pads[d] = task->modes.lattice_pads >> 16 * (d - 1) & 0xffff;
+    for (uint64_t number = 0;; number++) {
+        uint64_t rest = number, to = a->dst, from = a->src;
+        bool outside = false;
+        for (int d = 0; d < 5; d++) {
+            uint64_t padded = sizes[d] + pads[d] % 256 + pads[d] / 256, i = rest % padded;
+            int64_t read = (int64_t)(i - pads[d] % 256),
+                    inside = MAX(MIN(read, (int64_t)sizes[d] - 1), 0);
+            outside |= read != inside;
+            to += s * i * (task->modes.lattice_stride[d] & 0xfffff);
+            from += s * (uint64_t)inside * bit_field(task->modes.lattice_stride[d], 20, 40);
+            rest /= padded;
+        }
+        if (rest > 0)
+            return;
+        rig_put(rig, MEM_UB, to, s,
+                outside && a->constant_pad ? task->modes.lattice_pad_val
+                                           : rig_get(rig, MEM_GM, from, s));
+    }
 }
 
 static void fill(Rig *rig, const Task *task)
@@ -295,6 +335,8 @@ static void (*const references[FORM_COUNT])(Rig *, const Task *) = {
     [FORM_ID_LoadWindow] = load_window,
     [FORM_ID_LoadScales] = load_scales,
     [FORM_ID_Load3d] = load3d,
+    [FORM_ID_LoadSparse] = load_sparse,
+    [FORM_ID_Lattice] = lattice,
     [FORM_ID_Load2d] = load2d,
     [FORM_ID_LoadTranspose] = load_transpose,
     [FORM_ID_Fill] = fill,

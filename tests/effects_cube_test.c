@@ -45,8 +45,28 @@ static double mad_input(const Rig *rig, const Task *task, Memory memory, int64_t
     return value;
 }
 
+/* Each term that B kept, with the term of A that its index chooses. */
+static double sparse_product(const Rig *rig, const Task *task, uint64_t m, uint64_t n)
+{
+    const MadArgs *a = &task->args.Mad;
+    double sum = 0;
+    for (uint64_t kept = 0; kept / 2 * 4 < a->k; kept++) {
+        uint64_t in_b = kept / 32 * ceil_div(a->n, 16) + n / 16;
+        uint64_t index =
+            rig_get(rig, MEM_MXB, a->b / 4 + 128 * in_b + 8 * (n % 16), 8) >> 2 * (kept % 32) & 3;
+        uint64_t k = kept / 2 * 4 + (index + kept % 2) % 4,
+                 in_a = m / 16 * ceil_div(a->k, 32) + k / 32;
+        if (k < a->k)
+            sum += mad_input(rig, task, MEM_L0A, (int64_t)in_a, m, k) *
+                   mad_input(rig, task, MEM_L0B, (int64_t)in_b, n, kept);
+    }
+    return sum;
+}
+
 static uint64_t mad_element(const Rig *rig, const Task *task, uint64_t m, uint64_t n, double sum)
 {
+    if (task->op == OP_mad_sp)
+        return number_from_double(DT_S32, sum + sparse_product(rig, task, m, n), ROUND_RINT);
     const MadArgs *a = &task->args.Mad;
     uint64_t c0 = 256 / dtypes[task->from].bits, m1 = ceil_div(a->m, 16), n1 = ceil_div(a->n, 16);
     uint64_t k1 = round_up(a->k, a->k_align && c0 == 8 ? 16 : c0) / c0;
@@ -86,6 +106,7 @@ TEST(mad_matches_the_fractal_layouts)
 {
     check_against(mad, OP_mad, 1000);
     check_against(mad, OP_mad_s4, 100);
+    check_against(mad, OP_mad_sp, 100);
     check_against(mad, OP_mad_mx, 200);
 }
 
@@ -137,6 +158,9 @@ static uint64_t small_float(const Task *task, double value, bool hybrid)
 
 static uint64_t quantised(const Task *task, double value, uint64_t word, bool hybrid)
 {
+    if (task->type == DT_S16)
+        return number_from_double(DT_S16, ldexp(value, -1 - (int)bit_field(word, 32, 4)),
+                                  ROUND_FLOOR);
     if (task->family == FAMILY_A2 && task->from == DT_S32 && bit_field(word, 36, 1))
         value = fmax(fmin(floor(ldexp(value, -1 - (int)bit_field(word, 32, 4))), 32767), -32768);
     value = rounded_to(DT_F32, value, false) * number_to_double(DT_F32, word & 0xffffe000);

@@ -13,7 +13,8 @@ typedef struct {
     Operand dst, src0, src1;
     bool binary;
     uint64_t lanes, repeats;
-    uint64_t repeat; /* the one in hand */
+    uint64_t repeat;    /* the one in hand */
+    uint64_t words[16]; /* of vconv_deq, which it reads before it writes */
 } Walk;
 
 static const uint64_t *find(const Task *task, const char *name, const char *suffix)
@@ -169,8 +170,35 @@ static uint64_t converted(const Task *task, uint64_t bits)
         float scale = (float)number_to_double(DT_F16, task->modes.deqscale & 0xffff);
         return float_bits(DT_F16, (float)value * scale, saturates(task));
     }
+    if (!dtype_is_float(task->type) && task->modes.ctrl >> 59 & 1 && isfinite(value)) {
+        __int128 whole = dtype_is_float(task->from)
+                             ? (__int128)fmod(number_round(value, rounding), 0x1p100)
+                             : sign_extend(bits, dtypes[task->from].bits);
+        return (uint64_t)whole;
+    }
     bits = number_convert(task->type, task->from, bits, rounding);
     return saturates(task) ? saturated(task->type, bits) : bits;
+}
+
+static uint64_t fused(const Task *task, double a, double b)
+{
+    double value =
+        task->op == OP_vmulconv ? a * b : maximum(task->op == OP_vaddreluconv ? a + b : a - b, 0);
+    if (dtype_is_float(task->from))
+        value = rounded_to(task->from, value, saturates(task));
+    return dtype_is_float(task->type) ? float_bits(task->type, value, saturates(task))
+                                      : number_from_double(task->type, value, ROUND_RINT);
+}
+
+static uint64_t dequantised(const Walk *walk, uint64_t lane, double value)
+{
+    uint64_t word = walk->task->args.VecDequantise.per_lane ? walk->words[lane % 16]
+                                                            : walk->task->modes.deqscale;
+    value = rounded_to(DT_F32, value * number_to_double(DT_F32, word & 0xffffe000), false);
+    return number_from_double(bit_field(word, 46, 1) ? DT_S8 : DT_U8,
+                              (isnan(value) ? 0 : nearbyint(fmax(fmin(value, 255), -256))) +
+                                  (double)sign_extend(word >> 37, 9),
+                              ROUND_RINT);
 }
 
 static uint64_t selected(const Walk *walk, uint64_t lane)
@@ -203,6 +231,10 @@ static uint64_t lane_result(const Walk *walk, uint64_t lane)
         return task->op == OP_vcopy ? bits : converted(task, bits);
     double a = number_to_double(task->from, bits);
     double b = number_to_double(task->from, second_input(walk, lane));
+    if (task->op == OP_vconv_deq)
+        return dequantised(walk, lane, a);
+    if (strstr(ops[task->op].name, "conv"))
+        return fused(task, a, b);
     if (is_named(task, "vcmp"))
         return compared(task, a, b);
     if (!dtype_is_float(task->type))
@@ -219,7 +251,13 @@ static void put_result(const Walk *walk, uint64_t lane, uint64_t bits)
         element_put(walk->rig, MEM_UB, 8 * walk->dst.address + walk->repeat * walk->lanes + lane, 1,
                     bits);
     else
-        element_put(walk->rig, MEM_UB, bit_address(walk, &walk->dst, lane), walk->dst.bits, bits);
+        element_put(
+            walk->rig, MEM_UB,
+            bit_address(walk, &walk->dst,
+                        walk->task->op == OP_vconv_deq
+                            ? lane / 16 * 32 + 16 * field(walk->task, "high", "") + lane % 16
+                            : lane),
+            walk->dst.bits, bits);
 }
 
 /* A repeat reads all its lanes before it writes any. */
@@ -240,6 +278,9 @@ static void run_lanes(const Walk *walk, uint64_t first, uint64_t count, bool mas
 static void lane_by_lane(Rig *rig, const Task *task)
 {
     Walk walk = walk_of(rig, task);
+    if (field(task, "per_lane", ""))
+        memcpy(walk.words, rig->memories.base[MEM_UB] + 32 * (task->modes.deqscale & 0x3fff),
+               sizeof walk.words);
     bool count_is_per_repeat = task->op == OP_vcopy && is_counted(task);
     for (; walk.repeat < walk.repeats; walk.repeat++) {
         if (!count_is_per_repeat)

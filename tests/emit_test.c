@@ -168,8 +168,8 @@ static bool is_replaced(Opcode op, const Family *family)
 static bool is_sampled(Opcode op, const Family *family, CoreKind core)
 {
     bool exists = ops[op].cores >> core & 1 && ops[op].families >> family->id & 1;
-    bool has_no_950_spelling =
-        is_among(ops[op].name, "vbrcb vgather vgatherb vreducev2 vtranspose scatter_vnchwconv");
+    bool has_no_950_spelling = is_among(
+        ops[op].name, "vbrcb vgather vgatherb vreducev2 vtranspose scatter_vnchwconv vconv_deq");
     return exists && ops[op].group >= GROUP_MODE && ops[op].group != GROUP_FUNCTION &&
            !is_replaced(op, family) && !(family == &family_950 && has_no_950_spelling);
 }

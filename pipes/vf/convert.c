@@ -1,5 +1,6 @@
 /* convert.c - the instructions whose source and result differ in type. They work in lanes of the
  * wider one, and the narrower lies in one part of each. Elements of 4 bits go in pairs. */
+#include "pipes/convert.h"
 #include "isa/number.h"
 #include "pipes/vf/lanes.h"
 
@@ -67,17 +68,6 @@ static bool saturates(const VfUnit *unit, const VfStep *s)
     bool can_overflow = dtype_is_float(from) && to != DT_F32 && dtypes[from].bits > 8 &&
                         !(to == DT_BF16 && from == DT_F16) && to != DT_E8M0;
     return can_overflow && (global ? !modes_flag(unit->modes, CTRL_NO_SATURATION) : s->saturate);
-}
-
-static uint64_t wrapped_integer(const Conversion *how, uint64_t bits)
-{
-    if (!dtype_is_float(how->from))
-        return bits;
-    double value = number_to_double(how->from, bits);
-    if (!isfinite(value))
-        return number_from_double(how->to, value, how->rounding);
-    uint64_t size = (uint64_t)fmod(fabs(number_round(value, how->rounding)), 0x1p64);
-    return value < 0 ? -size : size;
 }
 
 static uint64_t saturated_float(const VfUnit *unit, const Conversion *how, uint64_t bits)

@@ -6,7 +6,6 @@
 
 /* Bits of CTRL that only vector functions heed. */
 enum {
-    CTRL_CONVERSIONS_WRAP = 59,
     CTRL_GLOBAL_SATURATION = 60,
 };
 

@@ -360,7 +360,7 @@ static void mark_lead_in(const Loop *loop, const Insn *read)
         vec_each (pc, &loop->predecessors[queue.at[i]]) {
             const Insn *insn = &loop->program->insns[*pc];
             if (loop->member_at[*pc] >= 0 || does_work(insn) || insn->op == OP_st_dev ||
-                insn->op == OP_st_ssb || copies_out(insn))
+                insn->op == OP_st_atomic || insn->op == OP_st_ssb || copies_out(insn))
                 continue;
             if (insn->op == OP_ld_ub && copies_in(read))
                 vec_push(loop->pool, &loads, *pc);

@@ -311,7 +311,7 @@ static Value system_value(Interpreter *in)
     case OP_get_max_min_cnt:
         return read_result_register(in, SPR_MAX_MIN_CNT);
     case OP_get_rsvd_cnt:
-        return read_result_register(in, SPR_RSVD_CNT);
+        return (Value){.unknown = true}; /* hardware keeps the read in order */
     default:
         return (Value){.unknown = true};
     }

@@ -113,6 +113,13 @@ static Modes random_modes(void)
     modes.padding = random_bits();
     if (random_below(3) == 0)
         modes.l3d_rpt = random_below(3) | random_below(4) << 16 | random_below(2) << 24;
+    modes.l3d_rpt |= random_below(8) << 32;
+    modes.l1_3d_size = random_below(4) ? 0 : random_blocks(RIG_SIZE / BLOCK);
+    modes.ctrl |= (uint64_t)(random_below(4) == 0) << CTRL_CONVERSIONS_WRAP;
+    for (int i = 0; i < LATTICE_LOOPS; i++)
+        modes.lattice_stride[i] = random_bits() >> random_below(64);
+    modes.lattice_pads = random_bits() & random_bits() & 0x0101010101010101;
+    modes.lattice_pad_val = random_bits();
     modes.loop_to_ub = random_loop();
     modes.loop_to_l1 = random_loop();
     modes.loop_to_gm = random_loop();
@@ -129,6 +136,20 @@ static void make_merge_regular(MergeArgs *a)
     a->valid = 15;
 }
 
+/* Loops that nest in UB in any order, perhaps with gaps. */
+static void make_lattice_nest(Task *task)
+{
+    LatticeArgs *a = &task->args.Lattice;
+    a->left_pad %= 3;
+    a->right_pad %= 3;
+    for (uint64_t i = 0, loop = random_below(LATTICE_LOOPS), step = 1 + random_below(4), stride = 1;
+         i < LATTICE_LOOPS; i++, loop = (loop + step) % LATTICE_LOOPS) {
+        uint64_t size = task->args.at[POSITION(Lattice, size0) + loop] = 1 + random_below(3);
+        task->modes.lattice_stride[loop] = random_below(2 * stride) << 20 | stride;
+        stride *= size + (loop ? 2 : 4) - random_below(2);
+    }
+}
+
 /* Gives a chance to what operands drawn one by one would hardly ever make legal. */
 static void make_plausible(Task *task)
 {
@@ -142,6 +163,13 @@ static void make_plausible(Task *task)
     case FORM_ID_CopyOutStrided:
         args->CopyOutStrided.src_stride =
             random_below(3) ? random_blocks(8) : args->CopyOutStrided.len_burst;
+        break;
+    case FORM_ID_Lattice:
+        make_lattice_nest(task);
+        break;
+    case FORM_ID_VecDequantise:
+        task->modes.deqscale =
+            args->VecDequantise.per_lane ? RIG_SIZE / BLOCK - 4 : random_quant_word();
         break;
     case FORM_ID_LoadWindow:
         args->LoadWindow.src_stride = (uint16_t)(random_below(10) - 2);
@@ -252,6 +280,8 @@ static bool plant(Rig *rig, const Task *task, const Footprint *footprint)
     for (size_t at = 0; task->op == OP_mad_mx && at < RIG_SIZE / 8; at++)
         for (Memory memory = MEM_MXA; memory <= MEM_MXB; memory++)
             rig_put(rig, memory, at, 1, random_below(200) ? 120 + random_below(16) : random_bits());
+    for (size_t at = 8; task->op == OP_vconv_deq && at <= 128; at += 8)
+        rig_put(rig, MEM_UB, RIG_SIZE - at, 8, random_quant_word());
     if (task->op == OP_vsel && footprint_depends_on_data(task))
         rig_put(rig, MEM_SPR, SPR_CMPMASK, 4, random_blocks(RIG_SIZE / BLOCK));
     vec_each (span, &footprint->spans)

@@ -50,9 +50,11 @@
 #include "utils/debug/asc_time.h"
 
 #if ASCSIM_950
+#include "basic_api/atomic_950.h"
 #include "basic_api/copy_950.h"
 #include "basic_api/cube_950.h"
 #include "basic_api/fixpipe_950.h"
+#include "basic_api/nddma_950.h"
 #include "basic_api/permute_950.h"
 #include "basic_api/vector_950.h"
 #include "reg_api/arithmetic.h"

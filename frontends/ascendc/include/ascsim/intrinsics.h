@@ -275,6 +275,11 @@ __aicore__ inline int64_t get_icache_prl_st()
 
 /* Registers */
 
+template <typename T> __aicore__ inline void st_atomic(T value, __gm__ T *address)
+{
+    ascsim::op<T>("st_atomic", value, address);
+}
+
 #define ASCSIM_GETTER(name)          \
     __aicore__ inline int64_t name() \
     {                                \
@@ -287,6 +292,7 @@ ASCSIM_GETTER(get_subblockdim)
 ASCSIM_GETTER(get_coreid)
 ASCSIM_GETTER(get_sys_cnt)
 ASCSIM_GETTER(get_ctrl)
+ASCSIM_GETTER(get_st_atomic_cfg)
 ASCSIM_GETTER(get_acc_val)
 ASCSIM_GETTER(get_max_min_cnt)
 ASCSIM_GETTER(get_rsvd_cnt)
@@ -306,6 +312,18 @@ ASCSIM_SETTER(set_fmatrix)
 ASCSIM_SETTER(set_fmatrix_b)
 ASCSIM_SETTER(set_padding)
 ASCSIM_SETTER(set_l3d_rpt)
+ASCSIM_SETTER(set_st_atomic_cfg)
+#if ASCSIM_950
+ASCSIM_SETTER(set_loop0_stride_nddma)
+ASCSIM_SETTER(set_loop1_stride_nddma)
+ASCSIM_SETTER(set_loop2_stride_nddma)
+ASCSIM_SETTER(set_loop3_stride_nddma)
+ASCSIM_SETTER(set_loop4_stride_nddma)
+ASCSIM_SETTER(set_pad_cnt_nddma)
+ASCSIM_SETTER(set_pad_val_nddma)
+#else
+ASCSIM_SETTER(set_l1_3d_size)
+#endif
 #if ASCSIM_950
 ASCSIM_SETTER(set_loop3_para)
 ASCSIM_SETTER(set_channel_para)
@@ -321,6 +339,11 @@ ASCSIM_SETTER(set_loop1_stride_outtol1)
 ASCSIM_SETTER(set_loop2_stride_outtol1)
 #endif
 #undef ASCSIM_SETTER
+
+__aicore__ inline void set_st_atomic_cfg(atomic_type_t type, atomic_op_t operation)
+{
+    set_st_atomic_cfg(uint64_t(type) | uint64_t(operation) << 3);
+}
 
 /* The simulator's cross-core counters need no memory. */
 __aicore__ inline void set_ffts_base_addr(uint64_t address)
@@ -347,14 +370,10 @@ ASCSIM_LACKING(get_arch_ver)
 ASCSIM_LACKING(get_overflow_status)
 ASCSIM_LACKING(get_pc)
 ASCSIM_LACKING(get_smmu_tag_ver)
-ASCSIM_LACKING(get_st_atomic_cfg)
 ASCSIM_LACKING(get_stack_phy_base)
 ASCSIM_LACKING(get_status)
 ASCSIM_LACKING(get_sys_va_base)
-ASCSIM_LACKING(set_l1_3d_size)
 ASCSIM_LACKING(set_lrelu_alpha)
-ASCSIM_LACKING(set_st_atomic_cfg)
-ASCSIM_LACKING(st_atomic)
 
 #define ASCSIM_SWITCH(name, mnemonic, Type) \
     __aicore__ inline void name()           \

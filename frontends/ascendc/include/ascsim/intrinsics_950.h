@@ -49,6 +49,21 @@ __aicore__ inline void rls_buf(pipe_t pipe, uint64_t id, bool passing)
     ascsim::op("rls_buf", pipe, id, passing);
 }
 
+/* Scalar atomics, which give what was there before. */
+
+#define ASCSIM_ATOMIC(name, mnemonic)                                                 \
+    template <typename T, typename... Values>                                         \
+    __aicore__ inline T name(__gm__ T *address, Values... values)                     \
+    {                                                                                 \
+        return ascsim::from_bits<T>(ascsim::op<T>(#mnemonic, address, T(values)...)); \
+    }
+ASCSIM_ATOMIC(atomicAdd, atom_add)
+ASCSIM_ATOMIC(atomicMax, atom_max)
+ASCSIM_ATOMIC(atomicMin, atom_min)
+ASCSIM_ATOMIC(atomicExch, atom_exch)
+ASCSIM_ATOMIC(atomicCAS, atom_cas)
+#undef ASCSIM_ATOMIC
+
 /* Copies */
 
 namespace ascsim {
@@ -66,6 +81,22 @@ constexpr uint64_t gm_stride(uint64_t bytes)
 }
 
 } // namespace ascsim
+
+#define ASCSIM_LATTICE(width)                                                                    \
+    __aicore__ inline void nddma_out_to_ub_b##width(                                             \
+        __ubuf__ void *dst, const __gm__ void *src, uint8_t sid, uint32_t size0, uint32_t size1, \
+        uint32_t size2, uint32_t size3, uint32_t size4, uint8_t left, uint8_t right,             \
+        bool constant_pad, uint8_t l2_mode)                                                      \
+    {                                                                                            \
+        ASCSIM_ONLY_ON(vector, nddma_out_to_ub,                                                  \
+                       ascsim::op<ascsim::bits<width>>(                                          \
+                           "nddma_out_to_ub", dst, ascsim::hinted(src, l2_mode), sid, size0,     \
+                           size1, size2, size3, size4, left, right, constant_pad));              \
+    }
+ASCSIM_LATTICE(8)
+ASCSIM_LATTICE(16)
+ASCSIM_LATTICE(32)
+#undef ASCSIM_LATTICE
 
 #define ASCSIM_COPY_IN(core, name, To)                                                             \
     template <typename T>                                                                          \

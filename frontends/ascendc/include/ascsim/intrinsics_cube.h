@@ -160,8 +160,27 @@ __aicore__ inline void load_cbuf_to_cb_transpose_s4(__cb__ void *dst, const __cb
 
 ASCSIM_LACKING(copy_matrix_cbuf_to_cc)
 ASCSIM_LACKING(copy_matrix_cc_to_cbuf_b4)
-ASCSIM_LACKING(load_cbuf_to_cb_sp)
-ASCSIM_LACKING(mad_sp)
+
+/* The address of the indices is in the upper half of src. */
+__aicore__ inline void load_cbuf_to_cb_sp(__cb__ int8_t *dst, const __cbuf__ int8_t *src,
+                                          uint16_t start, uint8_t repeat)
+{
+    ASCSIM_ONLY_ON(cube, load_cbuf_to_cb_sp,
+                   ascsim::op("load_cbuf_to_cb_sp", dst, (uint64_t)src & UINT32_MAX,
+                              (uint64_t)src >> 32, start, repeat));
+}
+
+__aicore__ inline void mad_sp(__cc__ int32_t *c, const __ca__ int8_t *a, const __cb__ int8_t *b,
+                              uint16_t m, uint16_t k, uint16_t n, uint8_t unit_flag, bool use_bias,
+                              bool init)
+{
+    ASCSIM_ONLY_ON(cube, mad_sp,
+                   ascsim::op<int32_t, int8_t>("mad_sp", (uint64_t)c & UINT32_MAX, a, b, m, k, n,
+                                               unit_flag, false, use_bias, init,
+                                               (uint64_t)c >> 32));
+}
+
+#endif
 
 /* The ninth bit of each side of the filter is an operand of its own. */
 #define ASCSIM_LOAD_IMAGE(name, mnemonic, To, Type)                                               \
@@ -182,5 +201,4 @@ ASCSIM_LOAD_IMAGE(img2colv2_cbuf_to_ca_s4, img2colv2_cbuf_to_ca, __ca__, ascsim:
 ASCSIM_LOAD_IMAGE(img2colv2_cbuf_to_cb, img2colv2_cbuf_to_cb, __cb__, ascsim::bits_of<T>)
 #undef ASCSIM_LOAD_IMAGE
 
-#endif
 #endif

@@ -158,18 +158,40 @@ ASCSIM_CONVERT(f322f16o, half, float, odd)
 #undef ASCSIM_PLAIN
 #undef ASCSIM_EITHER
 
-ASCSIM_LACKING(vconv_deqs162b8h)
-ASCSIM_LACKING(vconv_deqs162b8l)
-ASCSIM_LACKING(vconv_vdeqs162b8h)
-ASCSIM_LACKING(vconv_vdeqs162b8l)
-ASCSIM_LACKING(vaddreluconv_f322f16)
-ASCSIM_LACKING(vaddreluconv_f162s8)
-ASCSIM_LACKING(vaddreluconv_s162s8)
-ASCSIM_LACKING(vsubreluconv_f322f16)
-ASCSIM_LACKING(vsubreluconv_f162s8)
-ASCSIM_LACKING(vsubreluconv_s162s8)
-ASCSIM_LACKING(vmulconv_f162s8)
-ASCSIM_LACKING(vmulconv_f162u8)
+#define ASCSIM_DEQUANTISE(name, high, per_lane)                                                 \
+    template <typename T>                                                                       \
+    ASCSIM_A2_ONLY void name(__ubuf__ T *dst, const __ubuf__ int16_t *src, ASCSIM_UNARY_PARAMS) \
+    {                                                                                           \
+        ASCSIM_ONLY_ON(                                                                         \
+            vector, name,                                                                       \
+            ascsim::op<T, int16_t>("vconv_deq", dst, src, ASCSIM_UNARY_ARGS, high, per_lane));  \
+    }
+ASCSIM_DEQUANTISE(vconv_deqs162b8h, true, false)
+ASCSIM_DEQUANTISE(vconv_deqs162b8l, false, false)
+ASCSIM_DEQUANTISE(vconv_vdeqs162b8h, true, true)
+ASCSIM_DEQUANTISE(vconv_vdeqs162b8l, false, true)
+#undef ASCSIM_DEQUANTISE
+
+#define ASCSIM_FUSED(name, suffix, To, From)                                             \
+    template <typename = void>                                                           \
+    ASCSIM_A2_ONLY void name##_##suffix(__ubuf__ To *dst, const __ubuf__ From *src0,     \
+                                        const __ubuf__ From *src1, ASCSIM_BINARY_PARAMS, \
+                                        bool half_blocks = false)                        \
+    {                                                                                    \
+        if (half_blocks)                                                                 \
+            ascsim::op("unsupported", #name " to half blocks");                          \
+        ASCSIM_ISSUE(name, To, From, dst, src0, src1, ASCSIM_BINARY_ARGS);               \
+    }
+ASCSIM_FUSED(vaddreluconv, f322f16, half, float)
+ASCSIM_FUSED(vaddreluconv, f162s8, int8_t, half)
+ASCSIM_FUSED(vaddreluconv, s162s8, int8_t, int16_t)
+ASCSIM_FUSED(vsubreluconv, f322f16, half, float)
+ASCSIM_FUSED(vsubreluconv, f162s8, int8_t, half)
+ASCSIM_FUSED(vsubreluconv, s162s8, int8_t, int16_t)
+ASCSIM_FUSED(vmulconv, f162s8, int8_t, half)
+ASCSIM_FUSED(vmulconv, f162u8, uint8_t, half)
+#undef ASCSIM_FUSED
+
 ASCSIM_LACKING(vreduce)
 ASCSIM_LACKING(vld_va_reg)
 
