@@ -16,6 +16,7 @@ void footprint_of(Footprint *footprint, const Task *task, const Memories *memori
 {
     footprint->spans.len = 0;
     footprint->illegal[0] = '\0';
+    footprint->gravity = GRAVITY_NONE;
     handlers[task->op](footprint, task, memories);
 }
 
@@ -51,8 +52,9 @@ bool span_steers(const Span *span, const Task *task)
 
 void footprint_forbid(Footprint *footprint, const char *format, ...)
 {
-    if (footprint->illegal[0] != '\0')
+    if (footprint->gravity == GRAVITY_IMPOSSIBLE)
         return;
+    footprint->gravity = GRAVITY_IMPOSSIBLE;
     va_list args;
     va_start(args, format);
     vsnprintf(footprint->illegal, sizeof footprint->illegal, format, args);

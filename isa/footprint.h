@@ -39,10 +39,14 @@ static inline int64_t span_end(const Span *span)
                                    (span->count[2] - 1) * span->stride[2]);
 }
 
+/* How grave it is that a task is illegal. All but the last can be carried out. */
+typedef enum { GRAVITY_NONE, GRAVITY_TOLERATED, GRAVITY_UNDEFINED, GRAVITY_IMPOSSIBLE } Gravity;
+
 typedef struct {
     Pool *pool;        /* the only field to initialise */
     Vec(Span) spans;   /* reads come before writes */
     char illegal[200]; /* why the hardware does not define this task, or empty */
+    Gravity gravity;
 } Footprint;
 
 /* Replaces the footprint's content. Each field of the task must lie in its form's range, and each

@@ -1,7 +1,8 @@
 /* footprint_overlap.c - when the source and destination of one vector instruction may overlap.
  *
  * The vendor's rule has two parts: within a repeat they coincide or are disjoint, and no repeat
- * reads what an earlier one wrote. Both are judged here on the enabled bytes. */
+ * reads what an earlier one wrote. Both are judged here on the enabled bytes. The vendor's tile
+ * library breaks the first and passes its tests on hardware, which reads a whole repeat first. */
 #include "isa/footprint_parts.h"
 
 #include <inttypes.h>
@@ -124,20 +125,22 @@ static const char *source_name(const Task *task, const Stream *src)
 
 static void forbid_clash(Footprint *footprint, Sharing sharing, const char *source, uint32_t repeat)
 {
-    const char *reason = "results would overwrite elements that are still to be read";
+    const char *reason = "results overwrite elements that later lanes read";
     if (sharing == SHARE_NOTHING)
         reason = "f16 sources may not overlap an f32 destination";
     else if (sharing == SHARE_SAME_LANE)
         reason = "within a repeat they must coincide exactly or not overlap at all";
     footprint_forbid(footprint, "dst overlaps %s in repeat %" PRIu32 ": %s", source, repeat,
                      reason);
+    if (sharing != SHARE_NOTHING)
+        footprint->gravity = GRAVITY_TOLERATED;
 }
 
 void check_overlap(Footprint *footprint, const Task *task, const Sweep *sweep, const Stream *src,
                    Extent dst)
 {
     bool out_of_bounds = dst.end - dst.start > MARKS_EXTENT;
-    if (plainly_in_place(sweep, src) || out_of_bounds || footprint->illegal[0])
+    if (plainly_in_place(sweep, src) || out_of_bounds)
         return;
     Sharing sharing = sharing_in_repeat(task, sweep, src);
     bool feeds_back = may_feed_back(task, sweep, src);
@@ -147,16 +150,19 @@ void check_overlap(Footprint *footprint, const Task *task, const Sweep *sweep, c
     to.stream = &sweep->dst;
     from.stream = src;
 
-    for (uint32_t i = 0; i < sweep->passes * sweep->repeats && !footprint->illegal[0]; i++) {
+    for (uint32_t i = 0;
+         i < sweep->passes * sweep->repeats && footprint->gravity < GRAVITY_UNDEFINED; i++) {
         place(&to, sweep, i / sweep->repeats, i % sweep->repeats);
         place(&from, sweep, i / sweep->repeats, i % sweep->repeats);
-        if (repeat_clashes(sharing, &to, &from))
+        if (!footprint->gravity && repeat_clashes(sharing, &to, &from))
             forbid_clash(footprint, sharing, source_name(task, src), i);
-        if (!feeds_back && is_marked(&written, &from))
+        if (!feeds_back && footprint->gravity < GRAVITY_UNDEFINED && is_marked(&written, &from)) {
             footprint_forbid(footprint,
                              "dst overlaps %s so that repeat %" PRIu32
                              " reads what an earlier repeat wrote, which is not defined",
                              source_name(task, src), i);
+            footprint->gravity = GRAVITY_UNDEFINED;
+        }
         mark(&written, &to);
     }
 }

@@ -30,7 +30,7 @@ static Region *region_new(Gm *gm, uint32_t id, uint64_t size, void *host)
     Region *region = NEW(pool, Region);
     *region = (Region){.pool = pool, .id = id, .bytes = host, .size = size, .capacity = size};
     if (!host) {
-        region->capacity = round_up(size, 32) + 32;
+        region->capacity = round_up(size + 32, 512);
         region->bytes = pool_pages(pool, region->capacity);
     }
     defined_init(&region->defined, pool, region->capacity);

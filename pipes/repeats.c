@@ -9,12 +9,30 @@ typedef struct {
     Pieces pieces;
 } Route;
 
-static void plan(Route *route, const Stream *stream, const Batch *batch, uint8_t *staged)
+static int64_t stream_limit(const Sweep *sweep, const Stream *stream)
+{
+    return stream_start(stream, sweep->passes - 1, sweep->repeats - 1) +
+           (int64_t)ceil_div(stream_bytes(stream, sweep->lanes), BLOCK) * MAX(stream->block, BLOCK);
+}
+
+/* Whether a lane's result may land on what another lane reads, so that the order matters. */
+static bool is_tangled(const Sweep *sweep, const Stream *src)
+{
+    const Stream *dst = &sweep->dst;
+    if (src->start == dst->start)
+        return src->size != dst->size || src->fold != dst->fold || src->block != dst->block ||
+               src->repeat != dst->repeat;
+    return src->start < dst->start ? stream_limit(sweep, src) > dst->start
+                                   : stream_limit(sweep, dst) > src->start;
+}
+
+static void plan(Route *route, const Stream *stream, const Batch *batch, uint8_t *staged,
+                 bool must_stage)
 {
     route->stream = stream;
     stream_pieces(&route->pieces, stream, batch->mask);
     bool packed = route->pieces.at[0].length == stream_bytes(stream, batch->lanes);
-    route->staged = packed ? NULL : staged;
+    route->staged = packed && !must_stage ? NULL : staged;
 }
 
 static inline void copy_piece(uint8_t *to, const uint8_t *from, size_t length)
@@ -61,9 +79,9 @@ static void run_one_by_one(const Loop *loop, LaneMask mask, uint32_t pass, uint3
                    .mask = mask};
     Route dst, src[MAX_SOURCES];
     unsigned sources = sweep->sources;
-    plan(&dst, &sweep->dst, &batch, staged[0]);
+    plan(&dst, &sweep->dst, &batch, staged[0], false);
     for (unsigned i = 0; i < sources; i++)
-        plan(&src[i], &sweep->src[i], &batch, staged[1 + i]);
+        plan(&src[i], &sweep->src[i], &batch, staged[1 + i], is_tangled(sweep, &sweep->src[i]));
 
     for (batch.repeat = first; batch.repeat < end; batch.repeat++) {
         for (unsigned i = 0; i < sources; i++)
@@ -84,7 +102,7 @@ static uint32_t run_packed(const Loop *loop)
         return 0;
     Batch batch = {.dst = locate(loop, &sweep->dst, 0, 0), .mask = first_lanes(MAX_LANES)};
     for (unsigned i = 0; i < sweep->sources; i++) {
-        if (!stream_is_dense(sweep, &sweep->src[i]))
+        if (!stream_is_dense(sweep, &sweep->src[i]) || is_tangled(sweep, &sweep->src[i]))
             return 0;
         batch.src[i] = locate(loop, &sweep->src[i], 0, 0);
     }

@@ -114,6 +114,17 @@ RARE static void report_misaligned(Core *core, const Order *order, const Work *w
                    span->alignment - address % span->alignment);
 }
 
+RARE static void report_tolerated(Launch *launch, Place place, Pipe pipe, const char *what)
+{
+    Finding *f = finding_open(launch, RULE_ILLEGAL_OPERAND, ASC_WARNING, place, place, 0);
+    if (!f)
+        return;
+    finding_say(f, "%s", what);
+    finding_site(f, place, pipe, "", "%s", "");
+    finding_detail(f, "the vendor's manual forbids this, but its own tile library relies on each "
+                      "repeat being read before it is written, as it is here");
+}
+
 /* Drops the spans that cannot be carried out. Returns whether the effect can be. */
 static bool check_spans(Core *core, const Order *order, const Work *work, Footprint *footprint)
 {
@@ -134,10 +145,12 @@ static bool check_spans(Core *core, const Order *order, const Work *work, Footpr
     }
     bool whole = kept == footprint->spans.len;
     footprint->spans.len = kept;
-    if (footprint->illegal[0])
+    if (footprint->gravity == GRAVITY_TOLERATED)
+        report_tolerated(core->launch, place, order->pipe, footprint->illegal);
+    else if (footprint->gravity)
         report_error(core->launch, RULE_ILLEGAL_OPERAND, place, order->pipe, "%s",
                      footprint->illegal);
-    return whole && !footprint->illegal[0];
+    return whole && footprint->gravity != GRAVITY_IMPOSSIBLE;
 }
 
 static uint32_t task_flags(const Core *core, const Order *order, const Task *task)
@@ -279,7 +292,7 @@ void work_queued(Core *core, const Order *order, const Work *work)
     }
     Footprint *footprint = &core->launch->footprint;
     footprint_of(footprint, &work->task, NULL); /* what steers it may be yet to come */
-    bool possible = !work->wild && !footprint->illegal[0];
+    bool possible = !work->wild && footprint->gravity != GRAVITY_IMPOSSIBLE;
     vec_each (span, &footprint->spans)
         possible &= storage_holds(core, span, work->gm);
     timing_order(core, order, work, possible ? footprint : NULL);

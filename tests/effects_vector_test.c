@@ -131,9 +131,8 @@ static int64_t shifted(const Task *task, int64_t a)
 {
     const VecShiftArgs *args = &task->args.VecShift;
     bool is_signed = dtypes[task->type].class == CLASS_SIGNED;
-    uint64_t kept = is_signed ? ~low_bits(dtypes[task->type].bits - 1) : 0;
     if (task->op == OP_vshl)
-        return (int64_t)((a & kept) | ((uint64_t)a << args->shift & ~kept));
+        return (int64_t)((uint64_t)a << args->shift);
     bool rounds = args->round && is_signed && args->shift > 0;
     return (a >> args->shift) + (rounds ? a >> (args->shift - 1) & 1 : 0);
 }
@@ -432,7 +431,7 @@ static const struct {
     {"vln.f32", INFINITY, 0, 0, INFINITY},
     {"vrsqrt.f32", -0.0, 0, 0, -INFINITY},
     {"vrec.f32", 0x1.fffffep127, 0, 0, 0x1p-128},
-    {"vshl.s16 shift=3", (int16_t)0xaaaa, 0, 0, (int16_t)0xd550},
+    {"vshl.s16 shift=3", (int16_t)0xaaaa, 0, 0, 0x5550},
     {"vshl.u16 shift=1", 0xaaaa, 0, 0, 0x5554},
     {"vshr.s16 shift=3", (int16_t)0xaaaa, 0, 0, (int16_t)0xf555},
     {"vshr.s16 shift=5 round=1", 17, 0, 0, 1},

@@ -109,9 +109,7 @@ INLINE Ints integer_relu(Ints values)
 
 INLINE Ints shift_left(const Arithmetic *how, Ints values)
 {
-    int32_t sign = how->type == DT_S16 ? INT16_MIN : how->type == DT_S32 ? INT32_MIN : 0;
-    Ints shifted = how->scalar < 32 ? (Ints)((Words)values << how->scalar) : all_ints(0);
-    return choose_ints(all_ints(sign), values, shifted);
+    return how->scalar < 32 ? (Ints)((Words)values << how->scalar) : all_ints(0);
 }
 
 /* Stops one place short, because that bit rounds and because C cannot shift by 32. */
