@@ -206,6 +206,14 @@ void vec_pack(Coder *c, DType type, Operand count, Operand dst, Operand src, uns
     vec_count_end(c);
 }
 
+void vec_pack_rows(Coder *c, DType type, Grid grid, Operand dst, Rows src, PackPattern pattern)
+{
+    vec_count_begin(c, grid.columns);
+    EMIT(c->b, OP_vreducev2, bits_type(type), dst, src.address, src.address, grid.rows, number(1),
+         number(pattern), code_div(c, src.stride, number(BLOCK)));
+    vec_count_end(c);
+}
+
 /* Adds one weighted repeat to `sum`. vbrcb reads from the start of a block, so all 16 weights of
  * that block are spread. */
 static void add_weighted(Coder *c, const Bilinear *how, Operand repeat, Rows sum, Scratch scratch)

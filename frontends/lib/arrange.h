@@ -34,6 +34,10 @@ void vec_gather(Coder *c, DType type, Operand count, Operand dst, Operand src, O
 void vec_pack(Coder *c, DType type, Operand count, Operand dst, Operand src, unsigned pattern,
               Operand bits);
 
+/* The same by a fixed pattern, from the first columns of aligned rows. */
+typedef enum { PACK_EVEN = 1, PACK_ODD, PACK_FIRST_OF_FOUR, PACK_ALL = 7 } PackPattern;
+void vec_pack_rows(Coder *c, DType type, Grid grid, Operand dst, Rows src, PackPattern pattern);
+
 /* Each of `v_repeat` results is a sum of `h_repeat` repeats of f16, gathered by blocks and
  * weighted.
  */

@@ -43,6 +43,13 @@ int64_t reduce_scratch(Reduction how, int64_t rows, int64_t columns)
     return folding + MOVE_SCRATCH + width * padded_bytes(how.type, rows);
 }
 
+Operand code_columns_scratch(Coder *c, DType type, Grid grid)
+{
+    Operand row = code_round_up(c, code_bytes(c, grid.columns, type), BLOCK);
+    return code_select(c, code_lt(c, number(1), grid.rows),
+                       code_mul(c, code_half_of(c, grid.rows), row), number(0));
+}
+
 typedef struct {
     Reduction how;
     Grid grid;
@@ -123,19 +130,19 @@ static Folding fold(Coder *c, Folding f, int64_t goal, Operand scratch)
     return f;
 }
 
-static void reduce_repeats(Coder *c, Folding f, Rows dst)
+void vec_reduce_repeats(Coder *c, Reduction how, Grid grid, Rows dst, Rows src)
 {
     enum { VALUE_ONLY = 2 };
-    Opcode op = f.how.op == OP_vadd ? OP_vcadd : f.how.op == OP_vmax ? OP_vcmax : OP_vcmin;
-    Operand is_aligned = code_is_multiple(c, f.rows.stride, BLOCK); /* or else it is reported */
+    Opcode op = how.op == OP_vadd ? OP_vcadd : how.op == OP_vmax ? OP_vcmax : OP_vcmin;
+    Operand is_aligned = code_is_multiple(c, src.stride, BLOCK); /* or else it is reported */
     Operand step = code_select(c, is_aligned, number(MAX_REPEAT), number(1));
-    vec_mask_range(c, number(0), f.grid.columns);
-    CODE_FOR (c, row, number(0), f.grid.rows, step)
-        EMIT(c->b, op, f.how.type, rows_from(c, dst, row.index, number(0)).address,
-             rows_from(c, f.rows, row.index, number(0)).address,
-             code_share(c, row.index, f.grid.rows, step),
-             code_div(c, dst.stride, number(dtype_size(f.how.type))), number(1),
-             code_div(c, f.rows.stride, number(BLOCK)), number(op == OP_vcadd ? 0 : VALUE_ONLY));
+    vec_mask_range(c, number(0), grid.columns);
+    CODE_FOR (c, row, number(0), grid.rows, step)
+        EMIT(c->b, op, how.type, rows_from(c, dst, row.index, number(0)).address,
+             rows_from(c, src, row.index, number(0)).address,
+             code_share(c, row.index, grid.rows, step),
+             code_div(c, dst.stride, number(dtype_size(how.type))), number(1),
+             code_div(c, src.stride, number(BLOCK)), number(op == OP_vcadd ? 0 : VALUE_ONLY));
     vec_mask_all(c);
 }
 
@@ -167,11 +174,13 @@ void vec_reduce(Coder *c, Reduction how, Grid grid, Rows dst, Rows src, Scratch 
 {
     Folding f = {how, grid, src};
     CODE_IF (c, code_min(c, grid.rows, grid.columns)) {
-        if (!how.of_rows)
+        if (!how.of_rows) {
             vec_copy(c, how.type, one_row(grid.columns), dst, fold(c, f, 1, scratch.address).rows);
-        else if (has_instruction(how))
-            reduce_repeats(c, fold(c, f, folded_width(how), scratch.address), dst);
-        else
+        } else if (has_instruction(how)) {
+            f = fold(c, f, folded_width(how), scratch.address);
+            vec_reduce_repeats(c, how, f.grid, dst, f.rows);
+        } else {
             reduce_turned(c, f, dst, scratch);
+        }
     }
 }

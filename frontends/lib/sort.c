@@ -37,8 +37,8 @@ void vec_merge(Coder *c, DType type, Operand dst, Operand lists, const Operand *
 }
 
 /* Merges the first `count` records, which are sorted between the cuts. */
-static void merge_cut(Coder *c, Operand dst, Operand src, Operand count, const int64_t *cuts,
-                      Operand repeat)
+static void merge_cut(Coder *c, DType type, Operand dst, Operand src, Operand count,
+                      const int64_t *cuts, Operand repeat)
 {
     Operand starts[LISTS], lengths[LISTS], lists = number(0);
     for (unsigned i = 0; i < LISTS; i++) {
@@ -48,16 +48,16 @@ static void merge_cut(Coder *c, Operand dst, Operand src, Operand count, const i
         lists = code_add(c, lists, code_lt(c, start, count));
     }
     CODE_IF (c, code_lt(c, number(1), lists))
-        merge(c, DT_F32, dst, lists, starts, lengths, repeat);
+        merge(c, type, dst, lists, starts, lengths, repeat);
     CODE_IF (c, code_eq(c, lists, number(1)))
         vec_copy(c, DT_U64, one_row(count), row_at(dst), row_at(src));
 }
 
 /* Each four runs into one. The longest is more than a list may hold, so it counts as three. */
-static void merge_runs(Coder *c, Operand dst, Operand src, Operand count, int64_t run)
+static void merge_runs(Coder *c, DType type, Operand dst, Operand src, Operand count, int64_t run)
 {
     if (run == LONGEST_RUN) {
-        merge_cut(c, dst, src, count, (int64_t[]){0, run / 3, 2 * run / 3, run, MAX_SORTED},
+        merge_cut(c, type, dst, src, count, (int64_t[]){0, run / 3, 2 * run / 3, run, MAX_SORTED},
                   number(1));
         return;
     }
@@ -65,9 +65,27 @@ static void merge_runs(Coder *c, Operand dst, Operand src, Operand count, int64_
     Operand group = number(cuts[LISTS]), groups = code_div(c, count, group);
     Operand done = code_mul(c, groups, group);
     CODE_IF (c, groups)
-        merge_cut(c, dst, src, group, cuts, groups);
-    merge_cut(c, record_at(c, dst, done), record_at(c, src, done), code_sub(c, count, done), cuts,
-              number(1));
+        merge_cut(c, type, dst, src, group, cuts, groups);
+    merge_cut(c, type, record_at(c, dst, done), record_at(c, src, done), code_sub(c, count, done),
+              cuts, number(1));
+}
+
+Operand vec_sort_records(Coder *c, DType type, Operand count, Operand sorted, Operand src,
+                         Operand indices)
+{
+    Operand spare = record_at(c, sorted, count);
+    vec_sort_runs(c, type, count, sorted, src, indices);
+    vec_order(c);
+    for (int64_t run = SORT_RUN; run <= LONGEST_RUN; run *= LISTS) {
+        Operand goes_on = code_lt(c, number(run), count), merged = spare;
+        CODE_IF (c, goes_on) {
+            merge_runs(c, type, merged, sorted, count, run);
+            vec_order(c);
+        }
+        spare = code_select(c, goes_on, sorted, spare);
+        sorted = code_select(c, goes_on, merged, sorted);
+    }
+    return sorted;
 }
 
 int64_t sort_scratch(int64_t count)
@@ -92,17 +110,7 @@ static void sort(Coder *c, DType type, Operand count, Operand dst, Operand room,
     vec_iota(c, DT_F32, padded, indices, number(0),
              constant(number_from_double(DT_F32, 1, ROUND_NONE)));
     vec_order(c);
-    vec_sort_runs(c, DT_F32, padded, sorted, spare, indices);
-    vec_order(c);
-    for (int64_t run = SORT_RUN; run <= LONGEST_RUN; run *= LISTS) {
-        Operand goes_on = code_lt(c, number(run), padded), merged = spare;
-        CODE_IF (c, goes_on) {
-            merge_runs(c, merged, sorted, padded, run);
-            vec_order(c);
-        }
-        spare = code_select(c, goes_on, sorted, spare);
-        sorted = code_select(c, goes_on, merged, sorted);
-    }
+    sorted = vec_sort_records(c, DT_F32, padded, sorted, spare, indices);
     Grid pairs = one_row(code_min(c, room, code_mul(c, padded, number(2))));
     vec_convert(c, type, DT_F32, pairs, row_at(dst), row_at(sorted));
 }

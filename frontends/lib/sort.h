@@ -17,6 +17,11 @@ void vec_sort_runs(Coder *c, DType type, Operand count, Operand dst, Operand src
 void vec_merge(Coder *c, DType type, Operand dst, Operand lists, const Operand *starts,
                const Operand *lengths);
 
+/* Whole runs into one list, whose address is returned. `sorted` has room for two such lists, and
+ * the second may hold the scores and indices. */
+Operand vec_sort_records(Coder *c, DType type, Operand count, Operand sorted, Operand src,
+                         Operand indices);
+
 /* Writes pairs of a value and its index, both of the type, until `room` elements are filled or
  * the source, padded with -inf to whole runs, is used up. */
 int64_t sort_scratch(int64_t count);

@@ -1,0 +1,66 @@
+/* row_operands.h - what the row-wise calls share. */
+#ifndef ASCSIM_ADV_API_ROW_OPERANDS_H
+#define ASCSIM_ADV_API_ROW_OPERANDS_H
+
+#include "../kernel_tiling/rows.h"
+#include "scratch.h"
+
+/* The first statement of a call. The 950 may take more types than A2. */
+#define ASCSIM_ROWS_TAKE(call, T, ...) \
+    static_assert(ascsim::is_any<T, __VA_ARGS__>, #call " takes only " #__VA_ARGS__)
+#if ASCSIM_950
+#define ASCSIM_OR_950(...) , __VA_ARGS__
+#else
+#define ASCSIM_OR_950(...)
+#endif
+
+namespace ascsim {
+
+using Scratch = LocalTensor<uint8_t>;
+
+/* A tiling may plan for less than the tensor holds, and the kernel may then use the rest. */
+__aicore__ inline Scratch planned_part(Scratch scratch, uint32_t floats)
+{
+    uint32_t bytes = floats * sizeof(float), length = scratch.GetLength();
+    if (bytes != 0 && (bytes < length || length == 0))
+        scratch.SetBufferLen(bytes);
+    return scratch;
+}
+
+/* Where the vendor's call reads UB with the scalar unit on A2, and so waits for pipe V. */
+__aicore__ inline void scalar_turn_on_a2()
+{
+    if constexpr (!on_950)
+        hand_over<HardEvent::V_S>();
+}
+
+/* The integer that moves elements of a type. */
+template <typename T>
+using Word =
+    std::conditional_t<sizeof(T) <= 2, std::conditional_t<sizeof(T) == 1, uint8_t, uint16_t>,
+                       std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>;
+
+/* Where the elements of a matrix lie, in elements. */
+struct Walk {
+    uint32_t start, down, across = 1;
+};
+
+/* Any matrix, into rows. On A2 its elements have 16 or 32 bits. */
+template <typename T>
+__aicore__ inline void move_rows(const Scratch &scratch, uint32_t rows, uint32_t columns,
+                                 const LocalTensor<T> &dst, Walk to, const LocalTensor<T> &src,
+                                 Walk from)
+{
+    routine_in<Word<T>>(scratch, "move", rows, columns, at(dst[to.start]), to.down * sizeof(T),
+                        at(src[from.start]), from.down * sizeof(T), from.across * sizeof(T));
+}
+
+template <typename T>
+__aicore__ inline void fill_with(const LocalTensor<T> &dst, uint32_t count, T value)
+{
+    routine<Word<T>>("fill", count, at(dst), to_bits(value));
+}
+
+} // namespace ascsim
+
+#endif

@@ -1,0 +1,327 @@
+/* norms.c - normalising each row by its own statistics, and Welford's way of finding them in parts.
+ * Like the vendor's, each routine ends with a barrier. */
+#include "frontends/lib/band.h"
+#include "frontends/lib/row_routines.h"
+
+typedef struct {
+    Band band;
+    const NormOperands *a;
+    DType weight_type, statistic_type;
+    Array dst, src;
+} Norm;
+
+static Array matrix(DType type, Operand address)
+{
+    return (Array){address, type, ARRAY_ROWS};
+}
+
+static Array packed(DType type, Operand address)
+{
+    return (Array){address, type, ARRAY_PACKED};
+}
+
+/* The first tile holds the result, unless that is worked out in its own place; the last is spare.
+ */
+static Norm norm_of(const RoutineCall *call)
+{
+    const NormOperands *a = operands_of(call);
+    Norm n = {band_over(call->c, a->grid, a->pitch),
+              a,
+              call->from,
+              has_option(a->options, NORM_WIDE) ? DT_F32 : call->type,
+              matrix(call->type, a->dst),
+              matrix(call->type, a->src)};
+    n.band.counted = a->counted;
+    n.band.tiles = array_is_plain(n.dst) ? 1 : 2;
+    return n;
+}
+
+static Rows spare_of(const Norm *n)
+{
+    return n->band.tile[!array_is_plain(n->dst) || n->band.in_registers];
+}
+
+static Rows work_of(Norm *n)
+{
+    return band_home(&n->band, n->dst, n->band.tile[0]);
+}
+
+static Rows load_source(Norm *n)
+{
+    Band *b = &n->band;
+    if (!has_option(n->a->options, NORM_RESIDUAL))
+        return band_load(b, n->src, b->tile[0]);
+    Rows spare = spare_of(n), work = work_of(n);
+    BAND_BY(b, vmuls, spare, band_load(b, n->src, spare), n->a->alpha);
+    BAND_OP(b, vadd, work, spare, band_load(b, matrix(n->src.type, n->a->other), work));
+    return work;
+}
+
+static Rows centre(Norm *n, Rows values, Rows mean)
+{
+    Rows work = work_of(n);
+    BAND_OP(&n->band, vsub, work, values, mean);
+    return work;
+}
+
+static void take_squares(Norm *n, Rows values)
+{
+    BAND_OP(&n->band, vmul, spare_of(n), values, values);
+    band_take(&n->band, spare_of(n));
+}
+
+static void take_mean(Band *b, Rows mean)
+{
+    band_result(b, mean);
+    BAND_BY(b, vmuls, mean, mean, code_reciprocal(b->c, b->counted));
+}
+
+static void invert_deviation(Band *b, Rows variance, Operand epsilon)
+{
+    BAND_BY(b, vadds, variance, variance, epsilon);
+    BAND_OP(b, vrsqrt, variance, variance);
+}
+
+/* values * rstd * gamma + beta */
+static void store_scaled(Norm *n, Rows values, Rows rstd)
+{
+    Band *b = &n->band;
+    Rows work = work_of(n);
+    Array gamma = {n->a->gamma, n->weight_type, ARRAY_COLUMNS};
+    Array beta = {n->a->beta, n->weight_type, ARRAY_COLUMNS};
+    BAND_OP(b, vmul, work, values, rstd);
+    if (has_option(n->a->options, NORM_GAMMA))
+        BAND_OP(b, vmul, work, work, band_load(b, gamma, spare_of(n)));
+    if (has_option(n->a->options, NORM_BETA))
+        BAND_OP(b, vadd, work, work, band_load(b, beta, spare_of(n)));
+    band_store(b, n->dst, work);
+}
+
+void write_rms_norm(const RoutineCall *call)
+{
+    Norm n = norm_of(call);
+    Band *b = &n.band;
+    b->statistics = 1;
+    EACH_BAND (b, n.a->scratch) {
+        Rows values = {0};
+        BAND_FOLD (b, OP_vadd) {
+            values = load_source(&n);
+            take_squares(&n, values);
+        }
+        take_mean(b, b->statistic[0]);
+        invert_deviation(b, b->statistic[0], n.a->epsilon);
+        BAND_PASS (b)
+            store_scaled(&n, band_keeps(b) ? values : load_source(&n), b->statistic[0]);
+    }
+    vec_order(b->c);
+}
+
+void write_layer_norm(const RoutineCall *call)
+{
+    Norm n = norm_of(call);
+    Band *b = &n.band;
+    bool writes_rstd = has_option(n.a->options, NORM_RSTD);
+    b->statistics = 2;
+    EACH_BAND (b, n.a->scratch) {
+        Rows values = {0}, mean = b->statistic[0], spread = b->statistic[1];
+        BAND_FOLD (b, OP_vadd) {
+            values = load_source(&n);
+            band_take(b, values);
+        }
+        take_mean(b, mean);
+        BAND_FOLD (b, OP_vadd) {
+            values = centre(&n, band_keeps(b) ? values : load_source(&n), mean);
+            take_squares(&n, values);
+        }
+        take_mean(b, spread);
+        band_store(b, packed(n.statistic_type, n.a->mean), mean);
+        if (!writes_rstd)
+            band_store(b, packed(n.statistic_type, n.a->variance), spread);
+        invert_deviation(b, spread, n.a->epsilon);
+        if (writes_rstd)
+            band_store(b, packed(n.statistic_type, n.a->variance), spread);
+        BAND_PASS (b)
+            store_scaled(&n, band_keeps(b) ? values : centre(&n, load_source(&n), mean), spread);
+    }
+    vec_order(b->c);
+}
+
+void write_normalize(const RoutineCall *call)
+{
+    Norm n = norm_of(call);
+    Band *b = &n.band;
+    b->tiles -= n.weight_type == DT_F32;
+    b->statistics = 2;
+    EACH_BAND (b, n.a->scratch) {
+        Rows mean = band_load(b, packed(DT_F32, n.a->mean), b->statistic[0]);
+        Rows rstd = band_load(b, packed(DT_F32, n.a->variance), b->statistic[1]);
+        invert_deviation(b, rstd, n.a->epsilon);
+        band_store(b, packed(DT_F32, n.a->other), rstd);
+        BAND_PASS (b)
+            store_scaled(&n, centre(&n, load_source(&n), mean), rstd);
+    }
+    vec_order(b->c);
+}
+
+/* The gradient of a layer norm */
+
+enum { WEIGHTED, CENTRED, SPARE };         /* tiles: gradient * gamma, and src - mean */
+enum { MEAN, RSTD, SLOPE, OFFSET, DRIFT }; /* statistics */
+
+static void load_terms(Band *b, DType type, const NormGradientOperands *a)
+{
+    const Rows *tile = b->tile;
+    Rows gamma = band_load(b, (Array){a->gamma, type, ARRAY_COLUMNS}, tile[SPARE]);
+    BAND_OP(b, vmul, tile[WEIGHTED], band_load(b, matrix(type, a->gradient), tile[WEIGHTED]),
+            gamma);
+    BAND_OP(b, vsub, tile[CENTRED], band_load(b, matrix(type, a->src), tile[CENTRED]),
+            b->statistic[MEAN]);
+}
+
+static void mean_of_term(Band *b, DType type, const NormGradientOperands *a, Rows term, Rows mean)
+{
+    BAND_FOLD (b, OP_vadd) {
+        if (!band_keeps(b))
+            load_terms(b, type, a);
+        band_take(b, term);
+    }
+    take_mean(b, mean);
+}
+
+/* dst = rstd * (weighted - offset - slope * centred), where slope = rstd^2 * mean(weighted *
+ * centred) and offset = mean(weighted) - slope * mean(centred). */
+static void find_slope_and_offset(Band *b, DType type, const NormGradientOperands *a)
+{
+    const Rows *tile = b->tile, *is = b->statistic;
+    BAND_FOLD (b, OP_vadd) {
+        load_terms(b, type, a);
+        BAND_OP(b, vmul, tile[SPARE], tile[WEIGHTED], tile[CENTRED]);
+        band_take(b, tile[SPARE]);
+    }
+    take_mean(b, is[SLOPE]);
+    BAND_OP(b, vmul, is[SLOPE], is[SLOPE], is[RSTD]);
+    BAND_OP(b, vmul, is[SLOPE], is[SLOPE], is[RSTD]);
+    mean_of_term(b, type, a, tile[WEIGHTED], is[OFFSET]);
+    mean_of_term(b, type, a, tile[CENTRED], is[DRIFT]);
+    BAND_OP(b, vmul, is[DRIFT], is[DRIFT], is[SLOPE]);
+    BAND_OP(b, vsub, is[OFFSET], is[OFFSET], is[DRIFT]);
+}
+
+void write_norm_gradient(const RoutineCall *call)
+{
+    const NormGradientOperands *a = operands_of(call);
+    Band band = band_over(call->c, a->grid, a->grid.columns), *b = &band;
+    const Rows *tile = b->tile, *is = b->statistic;
+    b->counted = a->counted;
+    b->tiles = SPARE + 1;
+    b->statistics = DRIFT + 1;
+    EACH_BAND (b, a->scratch) {
+        band_load(b, packed(call->type, a->mean), is[MEAN]);
+        band_load(b, packed(call->type, a->variance), is[RSTD]);
+        invert_deviation(b, is[RSTD], a->epsilon);
+        find_slope_and_offset(b, call->type, a);
+        BAND_PASS (b) {
+            if (!band_keeps(b))
+                load_terms(b, call->type, a);
+            BAND_OP(b, vmul, tile[SPARE], tile[CENTRED], is[SLOPE]);
+            BAND_OP(b, vsub, tile[WEIGHTED], tile[WEIGHTED], tile[SPARE]);
+            BAND_OP(b, vsub, tile[WEIGHTED], tile[WEIGHTED], is[OFFSET]);
+            BAND_OP(b, vmul, tile[WEIGHTED], tile[WEIGHTED], is[RSTD]);
+            BAND_OP(b, vmul, tile[CENTRED], tile[CENTRED], is[RSTD]);
+            band_store(b, matrix(call->type, a->dst), tile[WEIGHTED]);
+            band_store(b, matrix(call->type, a->normalised), tile[CENTRED]);
+        }
+    }
+    vec_order(b->c);
+}
+
+/* Welford's algorithm: each column has a running mean, and a sum of squared distances from it */
+
+void write_welford_update(const RoutineCall *call)
+{
+    const WelfordUpdateOperands *a = operands_of(call);
+    Operand pitch = code_round_up(call->c, a->count, STATISTIC_LANES);
+    Band band = band_over(call->c, one_row(a->count), pitch), *b = &band;
+    const Rows *tile = b->tile;
+    b->tiles = 3;
+    b->in_pieces = true;
+    EACH_BAND (b, a->scratch)
+        BAND_PASS (b) {
+            Rows values = band_load(b, matrix(call->type, a->src), tile[0]);
+            Rows old = band_load(b, matrix(DT_F32, a->old_mean), tile[2]);
+            Rows mean = band_home(b, matrix(DT_F32, a->mean), tile[2]);
+            Rows step = b->in_registers ? b->statistic[0] : tile[2];
+            BAND_OP(b, vsub, tile[1], values, old);
+            BAND_BY(b, vmuls, step, tile[1], a->weight);
+            BAND_OP(b, vadd, mean, old, step);
+            band_store(b, matrix(DT_F32, a->mean), mean);
+            BAND_OP(b, vsub, tile[0], values, mean);
+            BAND_OP(b, vmul, tile[0], tile[0], tile[1]);
+            BAND_OP(b, vadd, tile[0], tile[0],
+                    band_load(b, matrix(DT_F32, a->old_squares), tile[1]));
+            band_store(b, matrix(DT_F32, a->squares), tile[0]);
+        }
+    vec_order(b->c);
+}
+
+/* Over the first columns, the sum of their means, or of the squares of those less `centre`. */
+static void sum_means(Band *b, const WelfordFinalOperands *a, Operand columns, const Rows *centre,
+                      Rows sum)
+{
+    b->counted = columns;
+    BAND_FOLD (b, OP_vadd) {
+        Rows term = band_load(b, matrix(DT_F32, a->means), b->tile[0]);
+        if (centre) {
+            BAND_OP(b, vsub, b->tile[0], term, *centre);
+            term = b->tile[0];
+            BAND_OP(b, vmul, term, term, term);
+        }
+        if (a->has_counts.value) {
+            BAND_OP(b, vmul, b->tile[0], term, band_load(b, matrix(DT_S32, a->counts), b->tile[1]));
+            term = b->tile[0];
+        }
+        band_take(b, term);
+    }
+    band_result(b, sum);
+    b->counted = a->count;
+}
+
+/* The same over all columns, each as often as it has terms. */
+static void weigh_means(Band *b, const WelfordFinalOperands *a, const Rows *centre, Rows sum,
+                        Rows spare)
+{
+    Coder *c = b->c;
+    sum_means(b, a, a->count, centre, sum);
+    if (a->has_counts.value)
+        return;
+    Operand extra = code_sub(c, a->head_count, a->tail_count);
+    BAND_BY(b, vmuls, sum, sum, code_convert(c, DT_F32, DT_S64, a->tail_count));
+    CODE_IF (c, code_mul(c, extra, a->head_length)) {
+        sum_means(b, a, a->head_length, centre, spare);
+        BAND_BY(b, vmuls, spare, spare, code_convert(c, DT_F32, DT_S64, extra));
+        BAND_OP(b, vadd, sum, sum, spare);
+    }
+}
+
+void write_welford_final(const RoutineCall *call)
+{
+    const WelfordFinalOperands *a = operands_of(call);
+    Band band = band_over(call->c, one_row(a->count), a->count), *b = &band;
+    b->tiles = 2;
+    b->statistics = 3;
+    b->in_pieces = b->folds_apart = true;
+    EACH_BAND (b, a->scratch) {
+        Rows mean = b->statistic[0], variance = b->statistic[1], spare = b->statistic[2];
+        weigh_means(b, a, NULL, mean, spare);
+        BAND_BY(b, vmuls, mean, mean, a->mean_factor);
+        weigh_means(b, a, &mean, variance, spare);
+        BAND_FOLD (b, OP_vadd)
+            band_take(b, band_load(b, matrix(DT_F32, a->squares), b->tile[0]));
+        band_result(b, spare);
+        BAND_OP(b, vadd, variance, variance, spare);
+        BAND_BY(b, vmuls, variance, variance, a->variance_factor);
+        band_store(b, packed(DT_F32, a->mean), mean);
+        band_store(b, packed(DT_F32, a->variance), variance);
+    }
+    vec_order(b->c);
+}
