@@ -114,6 +114,14 @@ TEST(a_pass_skipped_on_a_wrong_guess_is_made_up_for)
     ck_assert(!unit->has_main);
 }
 
+TEST(what_the_vendors_older_clang_takes_is_taken)
+{
+    compile(prepare(scratch_file(
+        "old.asc", "constexpr uint8_t bytes[] = {1, 2};\n"
+                   "static_assert(convert_from_bytes<uint16_t>(bytes) == 0x201);\n"
+                   "template <class M> __aicore__ void f(M m) { m.template run(1); }\n")));
+}
+
 TEST(buffers_are_named_from_the_source)
 {
     const Kernel *kernel = kernel_named(compile(prepare(SOURCES "names.asc")), "names");
@@ -337,6 +345,7 @@ void test_cases(TCase *cases)
 {
     tcase_add_test(cases, kinds_are_stated_or_inferred);
     tcase_add_test(cases, a_pass_skipped_on_a_wrong_guess_is_made_up_for);
+    tcase_add_test(cases, what_the_vendors_older_clang_takes_is_taken);
     tcase_add_test(cases, buffers_are_named_from_the_source);
     tcase_add_test(cases, kernels_keep_their_parameters_lines_and_loops);
     tcase_add_test(cases, what_cannot_be_translated_is_named);

@@ -30,6 +30,15 @@ static void add_host_options(const Compiler *c, const Source *source, Strings *a
     strings_append(c->pool, argv, &c->job->host_options);
 }
 
+/* The vendor's compiler is an older clang, which takes these without a word. */
+static void add_leniency(Pool *pool, Strings *argv)
+{
+    strings_add(pool, argv, "-Wno-unknown-warning-option",
+                "-Wno-missing-template-arg-list-after-template-kw",
+                "-Wno-c++11-narrowing-const-reference", "-Wno-enum-constexpr-conversion",
+                "-Wno-vla-cxx-extension");
+}
+
 Strings command_basis(const Compiler *c, const Source *source, unsigned pass)
 {
     Pool *pool = c->pool;
@@ -45,6 +54,7 @@ Strings command_basis(const Compiler *c, const Source *source, unsigned pass)
                     format(pool, "-D__ASCSIM_ARCH__=%u", c->job->family->arch));
     else
         strings_add(pool, &argv, "-x", "c++");
+    add_leniency(pool, &argv);
     if (pass == PASS_HOST)
         add_host_options(c, source, &argv);
     else

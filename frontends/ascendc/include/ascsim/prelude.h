@@ -223,6 +223,17 @@ struct LaunchShape {
 
 } // namespace ascsim
 
+/* The vendor's compiler has this too, for tiling data that is known at compile time. */
+template <typename T> __host_aicore__ constexpr T convert_from_bytes(const uint8_t *bytes)
+{
+    struct {
+        uint8_t at[sizeof(T)];
+    } copy = {};
+    for (size_t i = 0; i < sizeof(T); i++)
+        copy.at[i] = bytes[i];
+    return __builtin_bit_cast(T, copy);
+}
+
 /* Clang turns kernel<<<blocks, option, stream>>>(...) into calls of these. */
 extern "C" int __cudaPushCallConfiguration(uint32_t blocks, ascsim::LaunchOption option = 0,
                                            void *stream = nullptr);
