@@ -37,6 +37,7 @@ typedef struct {
     Strings directories;            /* to search */
     Map seen;                       /* device and inode */
     Vec(const Token *) definitions; /* the name in each #define */
+    Map chosen_by_pass;             /* of those, the ones under an #if that tests for the device */
     Map roles;                      /* of names */
     size_t unqualified_kernels, vector_statements;
     Survey result;
@@ -179,13 +180,15 @@ static unsigned role(const Surveyor *s, const Token *token)
     return found ? (unsigned)*found : 0;
 }
 
-/* A definition can be told to have no qualifier only once all qualifiers are known. */
+/* A definition can be told to have no qualifier only once all qualifiers are known. That counts
+ * only if the pass chooses it, and not if it is for some other compiler. */
 static bool learn_macro(Surveyor *s, const Token *name, bool qualifiers_known)
 {
     unsigned known = role(s, name), roles = 0;
     for (const Token *token = name + 1; token->kind != TOKEN_END; token++)
         roles |= role(s, token) | (token_among(token, "{ ;") ? ROLE_VARIES : 0);
-    if (qualifiers_known && known && !(roles & (ROLE_GLOBAL | ROLE_AICORE)))
+    if (qualifiers_known && known && !(roles & (ROLE_GLOBAL | ROLE_AICORE)) &&
+        map_find(&s->chosen_by_pass, &name->at, sizeof name->at))
         roles |= ROLE_VARIES;
     if (roles & ~known)
         *map_slot(&s->roles, name->at, name->len) = known | roles;
@@ -198,6 +201,35 @@ static void learn_macros(Surveyor *s, bool qualifiers_known)
         learnt = false;
         vec_each (name, &s->definitions)
             learnt |= learn_macro(s, *name, qualifiers_known);
+    }
+}
+
+static bool tests_the_pass(const Token *directive)
+{
+    if (!token_among(directive + 1, "if ifdef ifndef elif"))
+        return false;
+    for (const Token *token = directive; token->kind != TOKEN_END; token++)
+        if (starts_with(token->at, "__NPU_") || starts_with(token->at, "__DAV_") ||
+            token_among(token, "__CCE_AICORE__ __CCE_IS_AICORE__"))
+            return true;
+    return false;
+}
+
+static void gather_definitions(Surveyor *s, const File *file)
+{
+    int depth = 0; /* of conditionals, from the outermost that tests the pass */
+    vec_each (token, &file->tokens) {
+        if (token->kind != TOKEN_DIRECTIVE)
+            continue;
+        if (token_is(token + 1, "define") && token[2].kind == TOKEN_NAME) {
+            vec_push(s->pool, &s->definitions, token + 2);
+            if (depth > 0)
+                map_slot(&s->chosen_by_pass, &token[2].at, sizeof token->at);
+        } else if (depth == 0) {
+            depth = tests_the_pass(token);
+        } else {
+            depth += token_among(token + 1, "if ifdef ifndef") - token_is(token + 1, "endif");
+        }
     }
 }
 
@@ -217,9 +249,7 @@ static void learn_roles(Surveyor *s)
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
         *map_slot(&s->roles, keywords[i].name, strlen(keywords[i].name)) = keywords[i].roles;
     vec_each (file, &s->files)
-        vec_each (token, &file->tokens)
-            if (opens_directive(token, "define") && token[2].kind == TOKEN_NAME)
-                vec_push(s->pool, &s->definitions, token + 2);
+        gather_definitions(s, file);
     learn_macros(s, false);
     learn_macros(s, true);
 }
@@ -337,6 +367,7 @@ static void note_changes(Surveyor *s, const File *file)
 Survey survey_source(Pool *pool, const AscendcJob *job, const char *path)
 {
     Surveyor s = {.pool = pool, .job = job, .seen.pool = pool, .roles.pool = pool};
+    s.chosen_by_pass.pool = pool;
     Strings aliases = toolchain_aliases(pool, job);
     strings_append(pool, &s.directories, &job->include_dirs);
     strings_append(pool, &s.directories, &aliases);

@@ -164,6 +164,21 @@ static void emit_indirect_call(Translator *t, LLVMValueRef call, Value result)
     emit_label(t, done);
 }
 
+/* Kernels use it only as a barrier to the compiler, and to read the counter. */
+static Value translate_assembly(Translator *t, LLVMValueRef call)
+{
+    size_t length;
+    const char *start = LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length);
+    const char *text =
+        pool_copy(t->pool, start, length - (length > 0 && start[length - 1] == '\n'));
+    Value result = zeros(t, LLVMTypeOf(call));
+    if (result.count == 1 && strcmp(text, "MOV $0, SYS_CNT") == 0)
+        return scalar(t, emit_result(t, OP_get_sys_cnt, DT_NONE, DT_NONE, NULL, 0));
+    if (length > 0 || result.count > 0)
+        emit_unsupported(t, "inline assembly");
+    return result;
+}
+
 static Value translate_call(Translator *t, LLVMValueRef call)
 {
     LLVMValueRef callee = ir_callee(call);
@@ -177,10 +192,10 @@ static Value translate_call(Translator *t, LLVMValueRef call)
         return scalar(t, constant(kernel_cores(builder_kernel(t->b)->kind, CORE_AIV)));
     if (callee && starts_with(ir_name(callee), "llvm."))
         return translate_intrinsic(t, call);
-    Value result = new_registers(t, LLVMTypeOf(call));
     if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
-        emit_unsupported(t, "inline assembly");
-    else if (!callee || LLVMGlobalGetValueType(callee) != LLVMGetCalledFunctionType(call))
+        return translate_assembly(t, call);
+    Value result = new_registers(t, LLVMTypeOf(call));
+    if (!callee || LLVMGlobalGetValueType(callee) != LLVMGetCalledFunctionType(call))
         emit_indirect_call(t, call, result);
     else if (!LLVMIsDeclaration(callee))
         emit_call(t, call, callee, result);
