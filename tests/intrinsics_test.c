@@ -23,7 +23,7 @@ TEST(each_packed_form_issues_what_its_plain_twin_does)
     unsigned pairs = 0;
     for (const char *plain; (plain = next_instruction(&rest)); pairs++)
         ck_assert_pstr_eq(next_instruction(&rest), plain);
-    ck_assert_uint_eq(pairs, 41);
+    ck_assert_uint_eq(pairs, 43);
 }
 
 static const struct {

@@ -105,6 +105,8 @@ ASCSIM_LOAD_TRANSPOSED(load_cbuf_to_ca_transpose)
 ASCSIM_LOAD_TRANSPOSED(load_cbuf_to_cb_transpose)
 ASCSIM_LOAD_TRANSPOSED(load_cbuf_to_cb_transpose_s4)
 #undef ASCSIM_LOAD_TRANSPOSED
+ASCSIM_OVERLOAD(load_cbuf_to_cb_sp, (uint64_t config), ASCSIM_BITS(config, 0, 16),
+                ASCSIM_BITS(config, 16, 8))
 #undef ASCSIM_FRACTALS
 #undef ASCSIM_WALK
 
@@ -197,15 +199,20 @@ ASCSIM_MAD(mad_s4)
 #define ASCSIM_WITH_SCALAR(name) ASCSIM_WITH_THIRD(name, ASCSIM_UNARY_FIELDS)
 #define ASCSIM_UNARY(name) ASCSIM_OVERLOAD(name, (uint64_t config), ASCSIM_UNARY_FIELDS)
 #define ASCSIM_REDUCE(name) ASCSIM_OVERLOAD(name, (uint64_t config), ASCSIM_REDUCE_FIELDS)
+#define ASCSIM_WITH_HALF(name)                                                 \
+    ASCSIM_OVERLOAD(name, (Src src1, uint64_t config, bool half_blocks), src1, \
+                    ASCSIM_BINARY_FIELDS, half_blocks)
+#define ASCSIM_NARROWING(types) \
+    ASCSIM_WITH_HALF(vaddreluconv_##types) ASCSIM_WITH_HALF(vsubreluconv_##types)
 #define ASCSIM_COMPARE(relation)          \
     ASCSIM_BINARY(vcmpv_##relation)       \
     ASCSIM_WITH_SCALAR(vcmpvs_##relation) \
     ASCSIM_OVERLOAD(vcmp_##relation, (uint64_t config), ASCSIM_BINARY_FIELDS)
 #define ASCSIM_PLAIN(name, To, From) ASCSIM_UNARY(vconv_##name)
-#define ASCSIM_ROUNDED(name, To, From)                                                        \
-    ASCSIM_UNARY(vconv_##name##r)                                                             \
-    ASCSIM_UNARY(vconv_##name##f) ASCSIM_UNARY(vconv_##name##c) ASCSIM_UNARY(vconv_##name##a) \
-        ASCSIM_UNARY(vconv_##name##z)
+#define ASCSIM_ROUNDED(name, To, From) \
+    ASCSIM_UNARY(vconv_##name##r)      \
+    ASCSIM_UNARY(vconv_##name##f)      \
+    ASCSIM_UNARY(vconv_##name##c) ASCSIM_UNARY(vconv_##name##a) ASCSIM_UNARY(vconv_##name##z)
 #define ASCSIM_EITHER(name, To, From) ASCSIM_PLAIN(name, To, From) ASCSIM_ROUNDED(name, To, From)
 
 // clang-format off
@@ -213,6 +220,8 @@ ASCSIM_BINARY(vadd) ASCSIM_BINARY(vsub) ASCSIM_BINARY(vmul) ASCSIM_BINARY(vdiv)
 ASCSIM_BINARY(vmax) ASCSIM_BINARY(vmin) ASCSIM_BINARY(vand) ASCSIM_BINARY(vor)
 ASCSIM_BINARY(vaddrelu) ASCSIM_BINARY(vsubrelu)
 ASCSIM_BINARY(vmla) ASCSIM_BINARY(vmadd) ASCSIM_BINARY(vmaddrelu)
+ASCSIM_BINARY(vmulconv_f162s8) ASCSIM_BINARY(vmulconv_f162u8)
+ASCSIM_NARROWING(f322f16) ASCSIM_NARROWING(f162s8) ASCSIM_NARROWING(s162s8)
 
 ASCSIM_UNARY(vexp) ASCSIM_UNARY(vln) ASCSIM_UNARY(vsqrt) ASCSIM_UNARY(vrsqrt) ASCSIM_UNARY(vrec)
 ASCSIM_UNARY(vabs) ASCSIM_UNARY(vrelu) ASCSIM_UNARY(vnot) ASCSIM_UNARY(vector_dup)
@@ -246,6 +255,8 @@ ASCSIM_COMPARE(le) ASCSIM_COMPARE(ge) ASCSIM_COMPARE(ne)
 #undef ASCSIM_WITH_SCALAR
 #undef ASCSIM_UNARY
 #undef ASCSIM_REDUCE
+#undef ASCSIM_WITH_HALF
+#undef ASCSIM_NARROWING
 #undef ASCSIM_COMPARE
 #undef ASCSIM_PLAIN
 #undef ASCSIM_ROUNDED

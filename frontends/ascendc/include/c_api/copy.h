@@ -74,11 +74,19 @@ ASCSIM_C_LOOPS(vector, asc_set_gm2ub, outtoub, src, dst)
 ASCSIM_C_LOOPS(vector, asc_set_ub2gm, ubtoout, dst, src)
 ASCSIM_C_CALL(vector, asc_set_gm2ub_pad, (uint32_t bits), set_mov_pad_val(bits))
 
-ASCSIM_LACKING(asc_ndim_copy_gm2ub)        ASCSIM_LACKING(asc_ndim_copy_dci)
-ASCSIM_LACKING(asc_set_ndim_pad_count)     ASCSIM_LACKING(asc_set_ndim_pad_value)
-ASCSIM_LACKING(asc_set_ndim_loop0_stride)  ASCSIM_LACKING(asc_set_ndim_loop1_stride)
-ASCSIM_LACKING(asc_set_ndim_loop2_stride)  ASCSIM_LACKING(asc_set_ndim_loop3_stride)
-ASCSIM_LACKING(asc_set_ndim_loop4_stride)
+/* Copies in five loops. The simulator's have no cache to invalidate. */
+
+#define ASCSIM_C_STRIDE(loop) \
+    ASCSIM_C_CALL(vector, asc_set_ndim_##loop##_stride, (uint64_t dst, uint64_t src), set_##loop##_stride_nddma(src << 20 | (dst & 0xfffff)))
+ASCSIM_C_STRIDE(loop0)  ASCSIM_C_STRIDE(loop1)  ASCSIM_C_STRIDE(loop2)  ASCSIM_C_STRIDE(loop3)  ASCSIM_C_STRIDE(loop4)
+ASCSIM_C_CALL(vector, asc_set_ndim_pad_count, (asc_ndim_pad_count_config counts), set_pad_cnt_nddma(counts.config))
+ASCSIM_C_CALL(vector, asc_set_ndim_pad_value, (T value), set_pad_val_nddma(ascsim::to_bits(value)))
+ASCSIM_C_CALL(vector, asc_ndim_copy_dci, (), )
+ASCSIM_C_CALL(vector, asc_ndim_copy_gm2ub,
+              (__ubuf__ T *dst, __gm__ T *src, uint32_t size0, uint32_t size1, uint32_t size2, uint32_t size3, uint32_t size4,
+               uint8_t left, uint8_t right, bool constant_pad, U l2_mode),
+              ascsim::op<ascsim::bits_of<T>>("nddma_out_to_ub", dst, ascsim::hinted(src, uint8_t(l2_mode)), 0, size0, size1,
+                                             size2, size3, size4, left, right, constant_pad))
 
 #endif
 // clang-format on

@@ -200,7 +200,7 @@ ASCSIM_C_TWINS(cube, asc_copy_l12ub, (__ubuf__ void *dst, __cbuf__ void *src, bo
 #define ASCSIM_C_TO_L0(side, buffer) \
     ASCSIM_C_LOAD_WINDOW(asc_copy_l12l0##side, buffer, false) \
     ASCSIM_C_LOAD_WINDOW(asc_copy_l12l0##side##_transpose, buffer, true) \
-    ASCSIM_C_LOAD_IMAGE(asc_copy_l12l0##side, __##buffer##__, ascsim::op("unsupported", "a load3d on the 950")) \
+    ASCSIM_C_LOAD_IMAGE(asc_copy_l12l0##side, __##buffer##__, img2colv2_cbuf_to_##buffer(ASCSIM_C_IMAGE)) \
     ASCSIM_C_TWINS(cube, asc_copy_l12l0##side##_mx, (uint64_t dst, __cbuf__ void *src, ASCSIM_C_WINDOW), \
                    load_cbuf_to_##buffer##_mx(dst, src, m_start, k_start, m_step, k_step, src_stride, dst_stride))
 ASCSIM_C_TO_L0(a, ca)

@@ -26,6 +26,10 @@ __aicore__ inline void await_arrival(pipe_t pipe, int64_t id)
     op("wait_flag_dev", id, on_950 ? pipe : PIPE_S);
 }
 
+/* The unsigned type that has the bits of a number of 32 or 64. */
+template <typename T>
+using Word = typename AscendC::Std::conditional<sizeof(T) == 8, uint64_t, uint32_t>::type;
+
 } // namespace ascsim
 
 // clang-format off
@@ -131,11 +135,18 @@ constexpr int64_t asc_get_vf_len()
     return ascsim::register_bytes;
 }
 
-ASCSIM_LACKING(asc_dci)         ASCSIM_LACKING(asc_set_store_atomic_config_v2)
-ASCSIM_LACKING(asc_atomic_add)  ASCSIM_LACKING(asc_atomic_sub)  ASCSIM_LACKING(asc_atomic_exch)
-ASCSIM_LACKING(asc_atomic_max)  ASCSIM_LACKING(asc_atomic_min)  ASCSIM_LACKING(asc_atomic_cas)
+#define ASCSIM_C_UPDATE(name, ...) ASCSIM_C_VALUE(T, asc_atomic_##name, (__gm__ T *address, ascsim::scalar<T> value), __VA_ARGS__)
+ASCSIM_C_UPDATE(add, atomicAdd(address, value))
+ASCSIM_C_UPDATE(sub, atomicAdd(address, T(-value)))
+ASCSIM_C_UPDATE(max, atomicMax(address, value))
+ASCSIM_C_UPDATE(min, atomicMin(address, value))
+ASCSIM_C_UPDATE(exch, ascsim::from_bits<T>(ascsim::op<ascsim::Word<T>>("atom_exch", address, value)))
+ASCSIM_C_VALUE(T, asc_atomic_cas, (__gm__ T *address, ascsim::scalar<T> expected, ascsim::scalar<T> value),
+               ascsim::from_bits<T>(ascsim::op<ascsim::Word<T>>("atom_cas", address, expected, value)))
+
 ASCSIM_LACKING(asc_atomic_and)  ASCSIM_LACKING(asc_atomic_or)   ASCSIM_LACKING(asc_atomic_xor)
 ASCSIM_LACKING(asc_atomic_inc)  ASCSIM_LACKING(asc_atomic_dec)
+ASCSIM_LACKING(asc_dci)         ASCSIM_LACKING(asc_set_store_atomic_config_v2)
 
 #endif
 // clang-format on

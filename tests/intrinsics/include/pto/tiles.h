@@ -2,7 +2,11 @@
 #ifndef TESTS_INTRINSICS_TILES_H
 #define TESTS_INTRINSICS_TILES_H
 
+#ifdef SOME_OTHER_COMPILER
+#define DEVICE
+#else
 #define DEVICE [aicore]
+#endif
 #define INTERNAL DEVICE inline __attribute__((always_inline))
 
 DEVICE constexpr float twice(float value)
@@ -40,6 +44,7 @@ template <typename T> const Extent<T> Tile<T>::usualExtent{2, 32};
 
 template <typename T> __tf__ INTERNAL void fill(Tile<T> __out__ &tile, T value)
 {
+    __asm__ __volatile__("" ::: "memory");
     vector_dup(__cce_get_tile_ptr(tile.data), value, 1, 1, 1, 8, 8);
 }
 
