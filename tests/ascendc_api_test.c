@@ -131,6 +131,9 @@ static const struct {
      "the 950 lacks it"},
     {"950", "", "__VEC_SCOPE__ { pipe_barrier(PIPE_ALL); }", 2, "a vector function cannot hold"},
     {"950", "__simt_vf__ inline void f() {}", "", 3, "__simt_vf__"},
+    {"a2", "", "HSetFlag<HardEvent::M_FIX, 0, false>(0);", 3, "HSetFlag"},
+    {"a2", "", "WholeReduceSumImpl(0);", 3, "WholeReduceSumImpl"},
+    {"a2", "", "WholeReduceSunImpl(0);", 2, "WholeReduceSunImpl"},
     {"a2", "", "Reg::RegTensor<half> r;", 2, "Reg"},
 };
 

@@ -2,6 +2,8 @@
  * ascsim has one is not recorded here: that is read from our headers when it matters. */
 #include "frontends/ascendc/vendor_names.h"
 
+#include "base/text.h"
+#include "base/util.h"
 #include "isa/ops.h"
 
 #include <fnmatch.h>
@@ -68,6 +70,24 @@ static const char basic_api[] =
     "WaitFlag WaitPreBlock WaitPreTaskEnd WholeReduceMax WholeReduceMin WholeReduceSum "
     "WriteGmByPassDCache WriteSpmBuffer Xor ascendc_assert complex32 complex64 int4b_t printf ";
 
+/* Public, though mostly not documented. */
+static const char inner_api[] =
+    "*IntrinsicsImpl ASCENDC_AICORE ASCENDC_CHECK_* ASCENDC_HOST* ASCENDC_REPORT_* ASCEND_IS_* "
+    "ASSERT_MSG Aipp* AssertPrint Async AtomicDtype AtomicOp B*_TMP_ELE_LEN B8_TRANS_* "
+    "BarrierInfo Base*Tensor BinaryScalarOp CLAMPMODE CheckLocalMemoryIAParam ClipReluMode "
+    "Conv2d* CopyCbufTo* CopyGmTo* CopyMatrix* Create*Matrix DEFAULT_*_CONFIG DUMP_* "
+    "DataCopy*WithReduce DataCopy*Impl DcPreload DeQuantMode DumpType ElemwiseFrame "
+    "ElemwiseOpBase EventToIndex* FmatrixMode FunLevel* FunMeta* GemmTiling GetBufferLogicPos "
+    "GetBufferPos GetCannVersion GetConv2dTiling GetDumpWorkSpacePtr GetGemmTiling GetKfcClient "
+    "GetLayoutType GetOverflowStatus GetPadValueType GetQueEvt GetSaturationStrategy "
+    "GetScalarCacheMode GetShapeType GetStrideType HSetFlag HWaitFlag HardEventAi[cv] "
+    "IMPL_MODE_IS InitShareBuf* IntegerSubType KFC_* K_TYPE_* Kfc* L2CacheAlter LoadCbufTo* "
+    "LoadGmTo* MAX_AI[CV]_NUM MAX_MSG_COUNT MIX_NUM MemoryT OOM* OverrideStrategy "
+    "ProposalIntriParams QBUF_* QuantParams ReduceMode ReluMode SSBUF_ADDR SetDumpWorkSpacePtr "
+    "SetHcclContext SetLreluMode SetSaturationStrategy SetScalarCacheMode SetVaReg "
+    "SymbolOverride* TPipeBase TShapeType TimeStampId TraceId WriteBackOverflow clearWorkspace "
+    "g_sysFftsAddr impl_mode kDefault*Config ";
+
 static const char high_level_api[] =
     "Acos Acosh AdjustSoftMaxRes AllGather AllReduce AlltoAll AlltoAllV AlltoAllvWrite "
     "AntiQuantize ArithProgression AscendAntiQuant AscendDequant AscendQuant Asin Asinh Atan "
@@ -81,7 +101,9 @@ static const char high_level_api[] =
     "LogicalXor Matmul* Mean Normalize Pad Pattern PhiloxRandom Power Quantize QueueBarrier "
     "REGIST_MATMUL_OBJ ReGlu ReduceAll ReduceAny ReduceMean ReduceProd ReduceScatter ReduceXorSum "
     "Rint RmsNorm Round Sigmoid Sign Silu SimpleSoftMax Sin SinCos Sinh SoftMax* Softmax* Sort "
-    "Sum SwiGLU Swish Tan Tanh TopK* TransData Trunc UnPad Welford* Where matmul ";
+    "Sum SwiGLU Swish Tan Tanh TopK* TransData Trunc UnPad Welford* Where matmul "
+    "*_DEFAULT_CFG BroadcastTiling CFG_IBSHARE_NORM Conv3d* ConvBackpropApi ConvCommonApi ConvFormat "
+    "ConvType Get*TilingInfo HCCL_* Hcomm* MC2_* Mc2* REGISTER_CONV3D_API REGIST_MATMUL_* SortType ";
 
 static const char language[] =
     "asc_* ascendc_assert ASC_* ASCENDC_TPL_* GET_TILING_DATA* COPY_TILING_* GET_TPL_TILING_KEY "
@@ -123,11 +145,27 @@ static bool matches(const char *patterns, const char *name)
     return false;
 }
 
+/* A call's options, and the layer beneath it, are named after it. */
+static bool is_named_after_call(const char *name)
+{
+    static const char *const endings[] = {"Impl", "Cal",    "Calc", "Config",
+                                          "Algo", "Params", "Info"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        if (!ends_with(name, endings[i]))
+            continue;
+        char call[64];
+        snprintf(call, sizeof call, "%.*s", (int)(strlen(name) - strlen(endings[i])), name);
+        return matches(basic_api, call) || matches(high_level_api, call);
+    }
+    return false;
+}
+
 bool vendor_has_name(const char *name)
 {
     Opcode op = op_named(name, strlen(name));
-    return matches(basic_api, name) || matches(high_level_api, name) || matches(language, name) ||
-           matches(host_api, name) || (op != OP_COUNT && ops[op].group >= GROUP_SYSTEM);
+    return matches(basic_api, name) || matches(inner_api, name) || matches(high_level_api, name) ||
+           matches(language, name) || matches(host_api, name) || is_named_after_call(name) ||
+           (op != OP_COUNT && ops[op].group >= GROUP_SYSTEM);
 }
 
 bool vendor_has_header(const char *path)

@@ -8,6 +8,7 @@
 #ifndef ASCSIM_KERNEL_OPERATOR_H
 #define ASCSIM_KERNEL_OPERATOR_H
 
+#include "basic_api/allocator.h"
 #include "basic_api/assertion.h"
 #include "basic_api/buffers.h"
 #include "basic_api/cast.h"

@@ -306,10 +306,12 @@ __aicore__ inline void DataCopy(const LocalTensor<T> &dst, const LocalTensor<T> 
     DataCopy(dst, src, DataCopyParams(1, ascsim::whole_blocks<T>(count) / blocks_in_unit, 0, 0));
 }
 
-template <typename T, template <typename> class To, template <typename> class From>
-__aicore__ inline void DataCopy(const To<T> &dst, const From<T> &src, const DataCopyParams &p,
+template <typename T, typename U, template <typename> class To, template <typename> class From>
+__aicore__ inline void DataCopy(const To<T> &dst, const From<U> &src, const DataCopyParams &p,
                                 const DataCopyEnhancedParams &)
 {
+    if (ascsim::memory_of(dst) == Hardware::L0C || ascsim::memory_of(src) == Hardware::L0C)
+        ascsim::op("unsupported", "DataCopy with DataCopyEnhancedParams to or from L0C");
     DataCopy(dst, src, p);
 }
 

@@ -39,7 +39,7 @@ public:
     __aicore__ TPipe()
     {
         if (ascsim::pipe_state.live)
-            ASCSIM_MISUSE("a second TPipe is made before the first is destroyed");
+            ASCSIM_MISUSE_AND_GO_ON("a second TPipe is made before the first is destroyed");
         InitSocState();
         Init();
     }
@@ -346,5 +346,6 @@ __aicore__ inline AscendC::TPipe *GetTPipePtr()
 }
 
 #undef ASCSIM_MISUSE
+#undef ASCSIM_MISUSE_AND_GO_ON
 
 #endif

@@ -52,11 +52,6 @@ __aicore__ inline void dump(Hardware memory, uint64_t address, uint32_t tag, uin
     }
 }
 
-template <typename T> __aicore__ inline Hardware memory_of(const GlobalTensor<T> &)
-{
-    return Hardware::GM;
-}
-
 } // namespace ascsim
 
 namespace AscendC {

@@ -155,6 +155,8 @@ __aicore__ inline LocalTensor<T> tensor_of(TBufType *buffer, TPosition position)
 } // namespace ascsim
 
 #define ASCSIM_MISUSE(...) ascsim::op("trap", ascsim::Rule::queue_misuse, __VA_ARGS__)
+/* The same, where the vendor's library carries on with a defined effect. */
+#define ASCSIM_MISUSE_AND_GO_ON(text) ascsim::op("report", ascsim::Rule::queue_misuse, text)
 #define ASCSIM_NEEDS_DEPTH(call) static_assert(Depth != 0, #call " needs a depth other than 0")
 
 namespace AscendC {
@@ -227,8 +229,10 @@ public:
     __aicore__ void FreeBuffer(TBufHandle handle)
     {
         TBufType *buffer = (TBufType *)handle;
+        if (!buffer)
+            ASCSIM_MISUSE("FreeTensor of a tensor that did not come from any queue");
         if (!Owns(buffer))
-            ASCSIM_MISUSE("FreeTensor of a tensor that did not come from this queue");
+            ASCSIM_MISUSE_AND_GO_ON("FreeTensor of a tensor that did not come from this queue");
         if (buffer->state == TBufState::FREE)
             ASCSIM_MISUSE("FreeTensor of a tensor that is already free");
         buffer->state = TBufState::FREE;
@@ -405,8 +409,10 @@ private:
     template <HardEvent Event> __aicore__ bool Push(TBufHandle handle)
     {
         TBufType *buffer = (TBufType *)handle;
+        if (!buffer)
+            ASCSIM_MISUSE("EnQue of a tensor that did not come from any queue");
         if (!Owns(buffer))
-            ASCSIM_MISUSE("EnQue of a tensor that did not come from this queue");
+            ASCSIM_MISUSE_AND_GO_ON("EnQue of a tensor that did not come from this queue");
         if (buffer->state == TBufState::FREE)
             ASCSIM_MISUSE("EnQue of a tensor that has been freed");
         if (buffer->state == TBufState::ENQUE)

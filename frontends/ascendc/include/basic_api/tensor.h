@@ -1,4 +1,4 @@
-/* tensor.h - GlobalTensor, LocalTensor and LocalMemAllocator.
+/* tensor.h - GlobalTensor and LocalTensor.
  *
  * A LocalTensor's address carries the handle of the buffer that it came from (isa/address.h).
  * Slices and calls pass it on, so that findings name the user's variable and know its bounds. */
@@ -262,7 +262,7 @@ public:
     }
 
     /* For a TensorTrait, which has the position. */
-    template <typename LayoutType>
+    template <typename LayoutType, typename = std::enable_if_t<is_layout_v<LayoutType>>>
     __aicore__ LocalTensor(uint32_t offset, const LayoutType &layout)
         : LocalTensor(Type::tPos, offset, layout.GetSize())
     {
@@ -270,6 +270,7 @@ public:
             this->SetTensorTrait(layout);
     }
 
+    template <typename Trait = Type, typename = std::enable_if_t<is_tensorTrait_v<Trait>>>
     __aicore__ LocalTensor(uint32_t offset)
         : LocalTensor(Type::tPos, offset, Type::LiteLayoutType::size)
     {}
@@ -363,61 +364,6 @@ private:
     }
 };
 
-/* Hands out one memory from offset 0, with no padding between tensors and no flags. */
-template <Hardware Memory = Hardware::UB> class LocalMemAllocator {
-    static_assert(Memory != Hardware::GM && Memory != Hardware::MAX,
-                  "LocalMemAllocator needs an on-chip memory");
-
-public:
-    __aicore__ LocalMemAllocator() {}
-
-    __aicore__ uint32_t GetCurAddr() const { return next_; }
-
-    template <TPosition Position, typename T> __aicore__ LocalTensor<T> Alloc(uint32_t size)
-    {
-        static_assert(GetPhyType(Position) == Memory, "the position is not in this memory");
-        return LocalTensor<T>(Position, Take(ascsim::bytes_of<T>(size)), size);
-    }
-
-    template <TPosition Position, typename T, uint32_t Size> __aicore__ LocalTensor<T> Alloc()
-    {
-        return Alloc<Position, T>(Size);
-    }
-
-    template <typename T> __aicore__ LocalTensor<T> Alloc(uint32_t size)
-    {
-        return Alloc<GetDefaultPosition(Memory), T>(size);
-    }
-
-    template <typename T, uint32_t Size> __aicore__ LocalTensor<T> Alloc()
-    {
-        return Alloc<T>(Size);
-    }
-
-    template <typename Trait, typename LayoutType,
-              typename = Std::enable_if_t<is_layout_v<LayoutType>>>
-    __aicore__ LocalTensor<Trait> Alloc(const LayoutType &layout)
-    {
-        static_assert(GetPhyType(Trait::tPos) == Memory, "the position is not in this memory");
-        return LocalTensor<Trait>(Take(ascsim::bytes_of<Trait>(layout.GetSize())), layout);
-    }
-
-    template <typename Trait> __aicore__ LocalTensor<Trait> Alloc()
-    {
-        return Alloc<Trait>(typename Trait::LiteLayoutType());
-    }
-
-private:
-    __aicore__ uint32_t Take(uint32_t bytes)
-    {
-        ascsim::check_fits(Memory, next_, bytes);
-        next_ += bytes;
-        return next_ - bytes;
-    }
-
-    uint32_t next_ = 0;
-};
-
 } // namespace AscendC
 
 namespace ascsim {
@@ -452,6 +398,11 @@ using if_element = std::enable_if_t<__is_same(PrimT<Trait>, U), bool>;
 template <typename T> __aicore__ inline LocalTensor<PrimT<T>> plain(const LocalTensor<T> &tensor)
 {
     return tensor.template ReinterpretCast<PrimT<T>>();
+}
+
+template <typename T> __aicore__ inline Hardware memory_of(const GlobalTensor<T> &)
+{
+    return Hardware::GM;
 }
 
 template <typename T> __aicore__ inline Hardware memory_of(const LocalTensor<T> &tensor)
