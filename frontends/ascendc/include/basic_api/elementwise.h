@@ -171,6 +171,14 @@ __aicore__ inline void ShiftRight(ASCSIM_SCALAR_OPERANDS(T), ascsim::Lanes mask,
                  repeats, ASCSIM_UNARY_STRIDES(p), round);
 }
 
+template <typename T, typename U, bool isSetMask = true, ascsim::if_element<T, U> = true>
+__aicore__ inline void ShiftRight(ASCSIM_SCALAR_OPERANDS(U), ascsim::Lanes mask, uint8_t repeats,
+                                  const UnaryRepeatParams &p, bool round)
+{
+    ShiftRight<U, isSetMask>(ascsim::plain(dst), ascsim::plain(src), value, mask, repeats, p,
+                             round);
+}
+
 ASCSIM_WITH_SCALAR_FORMS(ShiftRight);
 #undef ASCSIM_WITH_SCALAR_FORMS
 #undef ASCSIM_SCALAR_OPERANDS

@@ -151,6 +151,12 @@ constexpr TensorTrait<T, Position, LayoutType> MakeTensorTrait(const LayoutType 
     return layout;
 }
 
+/* Of a TensorTrait, or of a tensor that has one. */
+template <typename T>
+using GetLayoutType = Std::remove_cvref_t<decltype(Std::declval<T>().GetLayout())>;
+template <typename T> using GetShapeType = decltype(Std::declval<T>().GetShape());
+template <typename T> using GetStrideType = decltype(Std::declval<T>().GetStride());
+
 template <typename T> inline constexpr bool is_tensorTrait_v = !__is_same(PrimT<T>, T);
 template <typename T> struct is_tensorTrait : Std::bool_constant<is_tensorTrait_v<T>> {};
 

@@ -126,35 +126,32 @@ __aicore__ inline void RepeatReduceSum(const LocalTensor<T> &dst, const LocalTen
 
 /* The registers that reductions leave. Reading them needs V_S. */
 
-template <typename T> __aicore__ inline T GetReduceRepeatSumSpr()
+/* With no type, as its bits. */
+template <typename T = int64_t> __aicore__ inline T GetReduceRepeatSumSpr()
 {
     return ascsim::from_bits<T>(ascsim::on_vector ? get_acc_val() : 0);
 }
 
-template <typename T> __aicore__ inline void GetReduceRepeatMaxMinSpr(T &value, T &index)
+/* The results are T's, or the bits of those as uint32_t. */
+template <typename T = void, typename Result>
+__aicore__ inline void GetReduceRepeatMaxMinSpr(Result &value, Result &index)
 {
     if ASCEND_IS_AIV {
         uint64_t both = get_max_min_cnt();
-        value = ascsim::from_bits<T>(both);
-        index = ascsim::from_bits<T>(both >> 32);
+        value = ascsim::from_bits<Result>(__is_same(T, half) ? uint16_t(both) : both);
+        index = ascsim::from_bits<Result>(both >> 32);
     }
 }
 
-template <typename T> __aicore__ inline void GetReduceRepeatMaxMinSpr(T &value)
-{
-    T index;
-    GetReduceRepeatMaxMinSpr(value, index);
-}
-
-template <typename T> __aicore__ inline T GetAccVal()
+template <typename T = int64_t> __aicore__ inline T GetAccVal()
 {
     return GetReduceRepeatSumSpr<T>();
 }
 
-template <typename T, typename... Index>
-__aicore__ inline void GetReduceMaxMinCount(T &value, Index &...index)
+template <typename T = void, typename Result>
+__aicore__ inline void GetReduceMaxMinCount(Result &value, Result &index)
 {
-    GetReduceRepeatMaxMinSpr(value, index...);
+    GetReduceRepeatMaxMinSpr<T>(value, index);
 }
 
 } // namespace AscendC

@@ -51,6 +51,51 @@ __aicore__ inline float Cast(const bfloat16_t &value)
     return float(value);
 }
 
+#if ASCSIM_950
+} // namespace AscendC
+
+namespace ascsim {
+
+/* The value of a finite float in the low bits of a byte. */
+template <int ExponentBits, int FractionBits, int Bias> constexpr float small_float(uint8_t bits)
+{
+    int exponent = bits >> FractionBits & ((1 << ExponentBits) - 1);
+    int significand = (bits & ((1 << FractionBits) - 1)) | (exponent != 0) << FractionBits;
+    uint32_t scale = 127 + Std::max(exponent, 1) - Bias - FractionBits;
+    float magnitude = significand * __builtin_bit_cast(float, scale << 23);
+    return bits >> (ExponentBits + FractionBits) & 1 ? -magnitude : magnitude;
+}
+
+} // namespace ascsim
+
+namespace AscendC {
+
+/* Of a pair of 4-bit floats, the first. */
+template <typename T, typename To = float,
+          typename = std::enable_if_t<
+              ascsim::is_any<T, fp8_e4m3fn_t, fp8_e5m2_t, hifloat8_t, fp4x2_e2m1_t, fp4x2_e1m2_t>>>
+__aicore__ inline To Cast(T value)
+{
+    if constexpr (__is_same(T, fp8_e5m2_t))
+        return ascsim::from_bits<half>(value.bits << 8);
+    else if constexpr (__is_same(T, fp8_e4m3fn_t))
+        return (value.bits & 0x7f) == 0x7f ? __builtin_nanf("")
+                                           : ascsim::small_float<4, 3, 7>(value.bits);
+    else if constexpr (__is_same(T, fp4x2_e2m1_t))
+        return ascsim::small_float<2, 1, 1>(value.bits);
+    else if constexpr (__is_same(T, fp4x2_e1m2_t))
+        return ascsim::small_float<1, 2, 1>(value.bits);
+    else
+        return ascsim::op("unsupported", "a scalar Cast of hifloat8_t");
+}
+
+template <typename T, typename = std::enable_if_t<std::is_class_v<T>>>
+__aicore__ inline float ToFloat(T value)
+{
+    return Cast(value);
+}
+#endif
+
 template <typename T> __aicore__ inline uint64_t GetScalarBitcodeValue(T value)
 {
     return ascsim::to_bits(value);

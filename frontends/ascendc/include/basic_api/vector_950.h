@@ -186,8 +186,8 @@ __aicore__ inline void Select(const LocalTensor<T> &dst, const LocalTensor<Bits>
     UnaryRepeatParams source(1, first ? p.src0BlkStride : p.src1BlkStride, 8,
                              first ? p.src0RepStride : p.src1RepStride);
     mask.set<isSetMask>();
-    select_in_registers<T>(Repeats(repeats), {at(dst), p.dstBlkStride, p.dstRepStride}, at(choices),
-                           ASCSIM_SIDES(source));
+    select_in_registers<PrimT<T>>(Repeats(repeats), {at(dst), p.dstBlkStride, p.dstRepStride},
+                                  at(choices), ASCSIM_SIDES(source));
 }
 
 template <typename Stated = BinaryDefaultType, typename = BinaryDefaultType,
@@ -197,7 +197,7 @@ __aicore__ inline void Select(const LocalTensor<T> &dst, const LocalTensor<Bits>
                               const A &a, const B &b, SELMODE, uint32_t count)
 {
     using namespace ascsim;
-    select_in_registers<T>(counted(count), {at(dst)}, at(choices), ASCSIM_SIDES({}));
+    select_in_registers<PrimT<T>>(counted(count), {at(dst)}, at(choices), ASCSIM_SIDES({}));
 }
 #undef ASCSIM_SIDES
 
@@ -217,20 +217,20 @@ __aicore__ inline void Select(const LocalTensor<T> &dst, const LocalTensor<Bits>
     {                                                                                            \
         using namespace ascsim;                                                                  \
         mask.set<isSetMask>();                                                                   \
-        sweep<T>(Repeats(repeats), __VA_ARGS__, ASCSIM_UNARY_STREAMS(p));                        \
+        sweep<PrimT<T>>(Repeats(repeats), __VA_ARGS__, ASCSIM_UNARY_STREAMS(p));                 \
     }                                                                                            \
     template <typename T, const Name##Config &Config>                                            \
     __aicore__ inline void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src,            \
                                 int32_t count)                                                   \
     {                                                                                            \
         using namespace ascsim;                                                                  \
-        sweep<T>(counted(count), __VA_ARGS__, {at(dst)}, Stream{at(src)});                       \
+        sweep<PrimT<T>>(counted(count), __VA_ARGS__, {at(dst)}, Stream{at(src)});                \
     }
 ASCSIM_FUNCTION(Exp, EXP, ASCSIM_LANE_OP(vexp, MODE_ZEROING, ASCSIM_SUBNORMALS))
 ASCSIM_FUNCTION(Ln, LN, ASCSIM_LANE_OP(vln, MODE_ZEROING, ASCSIM_SUBNORMALS))
 ASCSIM_FUNCTION(Sqrt, SQRT, ASCSIM_LANE_OP(vsqrt, MODE_ZEROING, ASCSIM_SUBNORMALS))
-ASCSIM_FUNCTION(Rsqrt, RSQRT, inverting<T, true>(ASCSIM_SUBNORMALS))
-ASCSIM_FUNCTION(Reciprocal, RECIPROCAL, inverting<T, false>(ASCSIM_SUBNORMALS))
+ASCSIM_FUNCTION(Rsqrt, RSQRT, inverting<PrimT<T>, true>(ASCSIM_SUBNORMALS))
+ASCSIM_FUNCTION(Reciprocal, RECIPROCAL, inverting<PrimT<T>, false>(ASCSIM_SUBNORMALS))
 ASCSIM_CONFIG(Div, DIV)
 #undef ASCSIM_FUNCTION
 #undef ASCSIM_CONFIG
@@ -242,8 +242,8 @@ __aicore__ inline void Div(const LocalTensor<T> &dst, const LocalTensor<T> &src0
 {
     using namespace ascsim;
     mask.set<isSetMask>();
-    sweep<T>(Repeats(repeats), ASCSIM_LANE_OP(vdiv, MODE_ZEROING, ASCSIM_SUBNORMALS),
-             ASCSIM_BINARY_STREAMS(p));
+    sweep<PrimT<T>>(Repeats(repeats), ASCSIM_LANE_OP(vdiv, MODE_ZEROING, ASCSIM_SUBNORMALS),
+                    ASCSIM_BINARY_STREAMS(p));
 }
 
 template <typename T, const DivConfig &Config>
@@ -257,21 +257,21 @@ __aicore__ inline void Div(const LocalTensor<T> &dst, const LocalTensor<T> &src0
 
 /* Calls that take only a count */
 
-#define ASCSIM_OF_ONE(Name, mnemonic, ...)                                            \
-    __aicore__ inline void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, \
-                                uint32_t count)                                       \
-    {                                                                                 \
-        using namespace ascsim;                                                       \
-        sweep<T>(counted(count), ASCSIM_LANE_OP(mnemonic, ##__VA_ARGS__), {at(dst)},  \
-                 Stream{at(src)});                                                    \
+#define ASCSIM_OF_ONE(Name, mnemonic, ...)                                                  \
+    __aicore__ inline void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src,       \
+                                uint32_t count)                                             \
+    {                                                                                       \
+        using namespace ascsim;                                                             \
+        sweep<PrimT<T>>(counted(count), ASCSIM_LANE_OP(mnemonic, ##__VA_ARGS__), {at(dst)}, \
+                        Stream{at(src)});                                                   \
     }
-#define ASCSIM_OF_TWO(Name, mnemonic, Second)                                           \
-    __aicore__ inline void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src0,  \
-                                const LocalTensor<Second> &src1, uint32_t count)        \
-    {                                                                                   \
-        using namespace ascsim;                                                         \
-        sweep<T>(counted(count), ASCSIM_LANE_OP(mnemonic), {at(dst)}, Stream{at(src0)}, \
-                 Stream{at(src1)});                                                     \
+#define ASCSIM_OF_TWO(Name, mnemonic, Second)                                                  \
+    __aicore__ inline void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src0,         \
+                                const LocalTensor<Second> &src1, uint32_t count)               \
+    {                                                                                          \
+        using namespace ascsim;                                                                \
+        sweep<PrimT<T>>(counted(count), ASCSIM_LANE_OP(mnemonic), {at(dst)}, Stream{at(src0)}, \
+                        Stream{at(src1)});                                                     \
     }
 // clang-format off
 template <typename T> ASCSIM_OF_ONE(Neg, vneg)
@@ -291,7 +291,7 @@ __aicore__ inline void Duplicate(const LocalTensor<T> &dst, const LocalTensor<T>
                                  int32_t count)
 {
     using namespace ascsim;
-    sweep<T>(counted(count), ASCSIM_LANE_OP(vmov), {at(dst)}, FirstElement{at(src)});
+    sweep<PrimT<T>>(counted(count), ASCSIM_LANE_OP(vmov), {at(dst)}, FirstElement{at(src)});
 }
 
 template <typename T>
