@@ -35,7 +35,7 @@ typedef struct {
     ArrayLayout layout;
 } Array;
 
-enum { BAND_TILES = 3, BAND_STATISTICS = 8, NZ_GROUP = 16 };
+enum { BAND_TILES = 4, BAND_STATISTICS = 8, NZ_GROUP = 16 };
 
 typedef struct {
     Coder *c;

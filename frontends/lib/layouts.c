@@ -142,12 +142,21 @@ static Move broadcast_move(Coder *c, DType type, const BroadcastOperands *a)
                   a->scratch};
 }
 
+/* Kernels do repeat a row in place, and then it is not copied onto itself. */
+static void repeat_row(const Move *m)
+{
+    Coder *c = m->c;
+    Operand kept = code_min(c, code_eq(c, m->dst.address, m->src.address), m->grid.rows);
+    vec_copy(c, m->type, (Grid){code_sub(c, m->grid.rows, kept), m->grid.columns},
+             rows_from(c, m->dst, kept, number(0)), m->src);
+}
+
 static void broadcast_in_memory(const Move *m)
 {
     Coder *c = m->c;
     Operand is_aligned = code_is_multiple(c, m->dst.stride, BLOCK);
     CODE_IF (c, m->apart)
-        vec_copy(c, m->type, m->grid, m->dst, m->src);
+        repeat_row(m);
     CODE_UNLESS (c, m->apart) {
         CODE_IF (c, is_aligned)
             spread_by_blocks(m);

@@ -248,12 +248,11 @@ void write_welford_update(const RoutineCall *call)
     EACH_BAND (b, a->scratch)
         BAND_PASS (b) {
             Rows values = band_load(b, matrix(call->type, a->src), tile[0]);
-            Rows old = band_load(b, matrix(DT_F32, a->old_mean), tile[2]);
+            Rows old = band_load(b, matrix(DT_F32, a->old_mean), tile[3]); /* never in memory */
             Rows mean = band_home(b, matrix(DT_F32, a->mean), tile[2]);
-            Rows step = b->in_registers ? b->statistic[0] : tile[2];
             BAND_OP(b, vsub, tile[1], values, old);
-            BAND_BY(b, vmuls, step, tile[1], a->weight);
-            BAND_OP(b, vadd, mean, old, step);
+            BAND_BY(b, vmuls, tile[2], tile[1], a->weight);
+            BAND_OP(b, vadd, mean, old, tile[2]);
             band_store(b, matrix(DT_F32, a->mean), mean);
             BAND_OP(b, vsub, tile[0], values, mean);
             BAND_OP(b, vmul, tile[0], tile[0], tile[1]);

@@ -21,6 +21,25 @@ template <typename T, int Rank = 2> void broadcast(Sizes to, Sizes from)
     });
 }
 
+struct RepeatInPlace {
+    static constexpr bool uses_scalar_unit = false;
+
+    __aicore__ static void run(const LocalTensor<float> &data, const uint32_t *to,
+                               const uint32_t *from)
+    {
+        Broadcast<float, 2, 0>(data, data, to, from);
+    }
+};
+
+inline void broadcast_in_place()
+{
+    Bench b("Broadcast in place", 5, 24);
+    auto data = b.input<float>(5 * 24);
+    auto x = b.values(data);
+    b.run<RepeatInPlace>(data, Sizes{{5, 24}}, Sizes{{1, 24}});
+    b.expect("data", data, [&](int i) { return x[i % 24]; });
+}
+
 template <typename T> void broadcasts()
 {
     broadcast<T>({37, 160}, {37, 1});
@@ -206,6 +225,7 @@ inline void layouts()
     broadcasts<float>();
     broadcasts<half>();
     broadcasts<int8_t>();
+    broadcast_in_place();
     for (int count : {3, 16, 45, 600}) {
         arange<half>(count);
         arange<int32_t>(count);

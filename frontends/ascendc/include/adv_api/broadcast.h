@@ -37,7 +37,7 @@ namespace ascsim {
 __aicore__ inline bool broadcasts(uint32_t dst, uint32_t src)
 {
     if (src != dst && src != 1)
-        op("report", Rule::illegal_operand, "an axis of {} cannot be broadcast to {}", src, dst);
+        refuse_call("an axis of {} cannot be broadcast to {}", src, dst);
     return src == dst || src == 1;
 }
 
@@ -56,9 +56,10 @@ __aicore__ inline void GetBroadcastTilingInfo(uint32_t rank, const uint32_t *dst
     t.oriRank = rank;
     t.rank = 0;
     t.dstSize = t.srcSize = 1;
-    if (rank < 1 || rank > 9)
-        ascsim::op("trap", ascsim::Rule::illegal_operand, "Broadcast takes 1 to 9 axes, not {}",
-                   rank);
+    if (rank < 1 || rank > 9) {
+        ascsim::refuse_call("Broadcast takes 1 to 9 axes, not {}", rank);
+        rank = t.dstSize = 0;
+    }
     for (uint32_t i = rank; i-- > 0;) {
         bool repeats = srcShape[i] != dstShape[i];
         t.oriDstShape[i] = dstShape[i];
@@ -183,9 +184,9 @@ __aicore__ inline void Pad(const LocalTensor<T> &dst, const LocalTensor<T> &src,
     uint32_t padded = AlignUp(t.srcWidth, ascsim::per_block<T>);
     uint32_t used = is_aligned ? t.srcOriWidth : p.leftPad + t.srcWidth;
     if (used + p.rightPad > padded || used + ascsim::per_block<T> < padded)
-        ascsim::op("report", ascsim::Rule::illegal_operand,
-                   "Pad can only fill the last block of a row of {}, not columns {} up to {}",
-                   padded, used, used + p.rightPad);
+        ascsim::refuse_call(
+            "Pad can only fill the last block of a row of {}, not columns {} up to {}", padded,
+            used, used + p.rightPad);
     else
         ascsim::routine_in<T>(scratch, "pad", t.srcHeight, t.srcWidth, ascsim::at(dst),
                               ascsim::at(src), used, p.leftPad, p.rightPad,
@@ -206,9 +207,8 @@ __aicore__ inline void UnPad(const LocalTensor<T> &dst, const LocalTensor<T> &sr
 {
     ASCSIM_ROWS_TAKE(UnPad, T, half, float, int16_t, uint16_t, int32_t, uint32_t);
     if (t.srcWidth % ascsim::per_block<T> != 0 || p.rightPad > t.srcWidth)
-        ascsim::op("report", ascsim::Rule::illegal_operand,
-                   "UnPad takes rows of whole blocks, and cannot drop {} of {} columns", p.rightPad,
-                   t.srcWidth);
+        ascsim::refuse_call("UnPad takes rows of whole blocks, and cannot drop {} of {} columns",
+                            p.rightPad, t.srcWidth);
     else
         ascsim::routine<T>("unpad", t.srcHeight, t.srcWidth - p.rightPad, ascsim::at(dst),
                            ascsim::at(src), t.srcWidth);

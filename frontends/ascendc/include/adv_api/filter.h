@@ -33,9 +33,8 @@ __aicore__ inline void select_by_numbers(const LocalTensor<T> &dst, const LocalT
     ASCSIM_ROWS_TAKE(the mask of Select, U, bool, int8_t, uint8_t, int16_t, uint16_t, int32_t,
                      uint32_t);
     if (info.maskLastAxis < info.srcLastAxis)
-        op("report", Rule::illegal_operand,
-           "a row of the mask has {} elements, and of the source {}", info.maskLastAxis,
-           info.srcLastAxis);
+        refuse_call("a row of the mask has {} elements, and of the source {}", info.maskLastAxis,
+                    info.srcLastAxis);
     else
         routine_in<T, U>(scratch, "filter", Options, info.firstAxis, info.srcLastAxis, at(dst),
                          at(src), at(mask), info.maskLastAxis * sizeof(U), to_bits(other), 0);

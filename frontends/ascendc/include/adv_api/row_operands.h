@@ -18,6 +18,14 @@ namespace ascsim {
 
 using Scratch = LocalTensor<uint8_t>;
 
+/* Cube cores skip these calls, whatever their arguments. The text is a literal. */
+template <typename... Values>
+__aicore__ ASCSIM_TRANSPARENT void refuse_call(const char *text, Values... values)
+{
+    if ASCEND_IS_AIV
+        op("report", Rule::illegal_operand, text, values...);
+}
+
 /* A tiling may plan for less than the tensor holds, and the kernel may then use the rest. */
 __aicore__ inline Scratch planned_part(Scratch scratch, uint32_t floats)
 {

@@ -90,9 +90,8 @@ __aicore__ inline void SoftmaxFlashV2(const LocalTensor<T> &dst, const LocalTens
             scratch, call.plan.flash_v2(sizeof(T), isBasicBlock),
             {at(sum), at(max), at(expMax), at(inSum), at(inMax), at(ownMax)});
     else
-        ascsim::op("report", ascsim::Rule::illegal_operand,
-                   "SoftmaxFlashV2 with outReduceMax does nothing unless its mode is "
-                   "SOFTMAX_OUTPUT_WITHOUT_BRC");
+        ascsim::refuse_call("SoftmaxFlashV2 with outReduceMax does nothing unless its mode is "
+                            "SOFTMAX_OUTPUT_WITHOUT_BRC");
 }
 
 template <typename T, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,
@@ -122,9 +121,9 @@ __aicore__ inline void SoftmaxFlashV3(const LocalTensor<T> &dst, const LocalTens
                   "SoftmaxFlashV3 takes half data and float statistics");
     ascsim::Softmax call(dst, src, tiling, {p.srcM, p.srcK, p.oriSrcM, p.oriSrcK}, false);
     if (call.counted < 512 || call.counted % 64 != 0 || p.splitMeanCnt != 8)
-        ascsim::op("report", ascsim::Rule::illegal_operand,
-                   "SoftmaxFlashV3 takes rows of 512, 576... elements in 8 parts, not {} in {}",
-                   call.counted, p.splitMeanCnt);
+        ascsim::refuse_call(
+            "SoftmaxFlashV3 takes rows of 512, 576... elements in 8 parts, not {} in {}",
+            call.counted, p.splitMeanCnt);
     else
         call.run<T, U, ascsim::flash_options<isUpdate, false, SOFTMAX_DEFAULT_CFG>>(
             "shifted_softmax", scratch, call.plan.shifted(), at(sum), at(max), at(expMax),

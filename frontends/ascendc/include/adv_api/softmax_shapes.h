@@ -117,10 +117,10 @@ struct Softmax {
         static_assert(is_any<U, T, float>,
                       "the maximum and the sum are float, or of the data's type");
         if (counted == 0 || counted > plan.k || plan.k % per_block<T> != 0)
-            op("report", Rule::illegal_operand,
-               "srcK is {} and oriSrcK {}, but a row is whole blocks of which at least one element "
-               "counts",
-               plan.k, counted);
+            refuse_call("srcK is {} and oriSrcK {}, but a row is whole blocks of which at least "
+                        "one element "
+                        "counts",
+                        plan.k, counted);
         else
             routine_in<T, U>(planned_part(scratch, split * row_floats), name, Options, rows, plan.k,
                              counted, plan.m, dst, src, more...);

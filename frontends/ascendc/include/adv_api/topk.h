@@ -66,9 +66,9 @@ __aicore__ inline void TopK(const LocalTensor<T> &values, const LocalTensor<int3
     uint32_t index_pitch = is_small ? k : AlignUp(k, per_block<int32_t>);
     if (k < 1 || k > info.inner || (merges && (inner % sort_run != 0 || inner > most_sorted)) ||
         (is_small && inner != sort_run)) {
-        op("report", Rule::illegal_operand,
-           "TopK cannot take {} of {}: a row has 32, 64... 4096 elements, or in small mode 32", k,
-           inner);
+        refuse_call(
+            "TopK cannot take {} of {}: a row has 32, 64... 4096 elements, or in small mode 32", k,
+            inner);
     } else if constexpr (merges) {
         ASCSIM_ROWS_TAKE(TopK, T, half, float);
         if constexpr (is_small)

@@ -145,13 +145,12 @@ __aicore__ inline void Transpose(const LocalTensor<T> &dst, const LocalTensor<T>
         ascsim::op("unsupported", "TRANSPOSE_ND2NZ_WITH_INTLV");
 #endif
     if (type == TransposeType::TRANSPOSE_TYPE_NONE || type > TransposeType::TRANSPOSE_ND2ND_ONLY)
-        ascsim::op("report", ascsim::Rule::illegal_operand,
-                   "Transpose with a tiling has no type {}", type);
+        ascsim::refuse_call("Transpose with a tiling has no type {}", type);
     else if (type != TransposeType::TRANSPOSE_ND2ND_ONLY)
         ascsim::transpose_heads(dst, src, scratch, type, t);
     else if (t.param1 % 16 != 0 || t.param2 % ascsim::per_block<T> != 0)
-        ascsim::op("report", ascsim::Rule::illegal_operand,
-                   "TRANSPOSE_ND2ND_ONLY takes multiples of 16, not {} by {}", t.param1, t.param2);
+        ascsim::refuse_call("TRANSPOSE_ND2ND_ONLY takes multiples of 16, not {} by {}", t.param1,
+                            t.param2);
     else
         ascsim::routine<ascsim::Word<T>>("transpose", t.param1, t.param2, ascsim::at(dst),
                                          ascsim::at(src), t.param2);
