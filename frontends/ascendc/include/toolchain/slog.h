@@ -50,6 +50,10 @@ inline void DlogRecord(int32_t module, int32_t level, const char *format, ...)
 #define dlog_info(...) ((void)0)
 #define dlog_debug(...) ((void)0)
 #define dlog_event(...) ((void)0)
+#define ASC_CPU_LOG_ERROR(...) dlog_error(ASCENDCKERNEL, __VA_ARGS__)
+#define ASC_CPU_LOG_WARNING dlog_warn
+#define ASC_CPU_LOG_INFO dlog_info
+#define ASC_CPU_LOG_DEBUG dlog_debug
 
 /* The error manager's copy of what is also logged. */
 #define REPORT_INNER_ERROR(...) ((void)0)
