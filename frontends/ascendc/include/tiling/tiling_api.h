@@ -9,4 +9,6 @@
 #include "tiling/platform/platform_ascendc.h"
 #include "tiling/rows_tiling.h"
 
+#include <iostream> /* which host code expects from here */
+
 #endif

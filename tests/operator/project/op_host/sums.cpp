@@ -14,6 +14,7 @@ BEGIN_TILING_DATA_DEF(SumsTiling)
 TILING_DATA_FIELD_DEF(uint8_t, count);
 TILING_DATA_FIELD_DEF_STRUCT(Steps, steps);
 TILING_DATA_FIELD_DEF(uint8_t, step);
+TILING_DATA_FIELD_DEF_STRUCT(SoftMaxTiling, softmax);
 TILING_DATA_FIELD_DEF(int32_t, last);
 END_TILING_DATA_DEF;
 REGISTER_TILING_DATA_CLASS(Sums, SumsTiling)
@@ -37,7 +38,8 @@ static ge::graphStatus Tile(gert::TilingContext *context)
     tiling.set_count(context->GetIrInputInstanceInfo(0)->GetInstanceNum());
     tiling.steps.set_factors(factors);
     tiling.set_step(1);
-    tiling.set_last(430);
+    tiling.softmax.set_srcK(30);
+    tiling.set_last(400);
     raw->SetDataSize(mode == "unsized" ? 0 : tiling.GetDataSize());
     if (mode == "short") {
         ShortTiling other;

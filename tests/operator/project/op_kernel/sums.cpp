@@ -26,7 +26,7 @@ extern "C" __global__ __aicore__ void sums(GM_ADDR x, GM_ADDR total, GM_ADDR y, 
             for (uint64_t k = 0; k < desc.GetShape(0) * desc.GetShape(1); k++)
                 to.GetDataPtr<int32_t>(i)[k] = desc.GetDataPtr()[k] * steps.factors[1];
         }
-        *(__gm__ int32_t *)GetUserWorkspace(workspace) = data.last;
+        *(__gm__ int32_t *)GetUserWorkspace(workspace) = data.last + data.softmax.srcK;
         *sum += *(__gm__ int32_t *)workspace + from.GetSize();
     }
 }
