@@ -32,7 +32,7 @@ static const char *const qualifiers[MEM_COUNT] = {
 static void respell_qualifier(const Token *qualifier, char macro, Memory memory)
 {
     char call[16];
-    snprintf(call, sizeof call, "__%c(%u)", macro, memory);
+    snprintf(call, sizeof call, "_Q%c(%u)", macro, memory);
     respell(qualifier, call);
 }
 

@@ -76,9 +76,9 @@ extern "C" __device__ void free(void *block);
 #define __fbuf__ __attribute__((address_space(17)))
 
 /* What dialect.c writes in their place: on a type, an extern variable and any other variable. */
-#define __q(memory) __attribute__((address_space(10 + memory)))
-#define __x(memory) __device__ __q(memory)
-#define __v(memory) static __attribute__((loader_uninitialized)) __x(memory)
+#define _Qq(memory) __attribute__((address_space(10 + memory)))
+#define _Qx(memory) __device__ _Qq(memory)
+#define _Qv(memory) static __attribute__((loader_uninitialized)) _Qx(memory)
 
 /* Built-in types and variables */
 
