@@ -293,7 +293,9 @@ static void examine_constexpr(const Surveyor *s, const Token *keyword)
     for (int step = -1; step <= 1; step += 2)
         for (const Token *token = keyword; (token = next_specifier(token, step)); last = token)
             roles |= role(s, token);
-    if (roles == ROLE_AICORE && last > keyword && token_is(last + 1, "("))
+    while (last->kind != TOKEN_END && !token_among(last, "( = ; {"))
+        last++; /* past a qualified or templated return type */
+    if ((roles & ~ROLE_VARIES) == ROLE_AICORE && token_is(last, "("))
         memcpy((char *)keyword->at, "__anytime", keyword->len);
 }
 
