@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include "base/limits.h"
 #include "base/util.h"
 #include "base/vec.h"
 
@@ -12,9 +13,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* A pipe or a device has no size to check beforehand, and may never end. */
-#define MAX_STREAM_SIZE GIB(1)
 
 static _Noreturn void fail_on(const char *path, const char *action, int cause)
 {
@@ -37,6 +35,7 @@ Bytes file_read(Pool *pool, const char *path)
     if (*fd < 0 || fstat(*fd, &info) != 0)
         fail_on(path, "read", errno);
 
+    limit_require(LIMIT_FILE, (uint64_t)info.st_size, path);
     Text content = {.pool = pool};
     vec_reserve(pool, &content, (size_t)info.st_size + 2);
     for (ssize_t got = 1; got != 0;) {
@@ -45,8 +44,7 @@ Bytes file_read(Pool *pool, const char *path)
         if (got < 0 && errno != EINTR)
             fail_on(path, "read", errno);
         content.len += (size_t)MAX(got, 0);
-        if (content.len > (size_t)info.st_size + MAX_STREAM_SIZE)
-            fail(ASC_BAD_INPUT, "%s: a stream may hold at most 1 GiB; give a regular file", path);
+        limit_require(LIMIT_FILE, content.len, path); /* a pipe or a device may never end */
     }
     content.at[content.len] = '\0';
     pool_free(scope);

@@ -1,8 +1,11 @@
 #include "base/pool.h"
 
 #include "base/error.h"
+#include "base/limits.h"
 
+#include <malloc.h>
 #include <stdalign.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +24,20 @@ typedef struct Block {
 struct Pool {
     Block ring;
 };
+
+static atomic_size_t in_use; /* by all pools, in bytes */
+
+void pool_require(size_t bytes)
+{
+    size_t used = atomic_load_explicit(&in_use, memory_order_relaxed);
+    limit_require(LIMIT_MEMORY, bytes > SIZE_MAX - used ? SIZE_MAX : used + bytes, "this run");
+}
+
+/* Wraps round for a decrease. */
+static void count_use(size_t change)
+{
+    atomic_fetch_add_explicit(&in_use, change, memory_order_relaxed);
+}
 
 static _Noreturn void out_of_memory(size_t count, size_t size)
 {
@@ -47,9 +64,11 @@ static void link_block(Block *block)
 
 void *pool_alloc(Pool *pool, size_t count, size_t size)
 {
+    pool_require(block_size(count, size));
     Block *block = calloc(1, block_size(count, size));
     if (!block)
         out_of_memory(count, size);
+    count_use(malloc_usable_size(block));
     block->older = pool ? pool->ring.older : block;
     block->newer = pool ? &pool->ring : block;
     link_block(block);
@@ -60,9 +79,12 @@ void *pool_resize(Pool *pool, void *block, size_t count, size_t size)
 {
     if (!block)
         return pool_alloc(pool, count, size);
-    Block *moved = realloc(header(block), block_size(count, size));
+    size_t old = malloc_usable_size(header(block)), wanted = block_size(count, size);
+    pool_require(wanted > old ? wanted - old : 0);
+    Block *moved = realloc(header(block), wanted);
     if (!moved)
         out_of_memory(count, size);
+    count_use(malloc_usable_size(moved) - old);
     link_block(moved);
     return moved + 1;
 }
@@ -76,6 +98,7 @@ void pool_release(void *block)
         self->cleanup(self->resource);
     self->older->newer = self->newer;
     self->newer->older = self->older;
+    count_use(-malloc_usable_size(self));
     free(self);
 }
 
@@ -125,32 +148,40 @@ char *pool_string(Pool *pool, const char *text)
 
 typedef struct {
     void *start;
-    size_t size;
+    size_t size, counted;
 } Mapping;
 
 static void unmap(void *resource)
 {
     const Mapping *mapping = resource;
+    count_use(-mapping->counted);
     munmap(mapping->start, mapping->size);
 }
 
-void *pool_sparse(Pool *pool, size_t size)
+static void *map(Pool *pool, size_t size, size_t counted)
 {
     if (size < SMALLEST_MAPPING)
         return pool_alloc(pool, size, 1);
+    pool_require(counted);
     Mapping *mapping = NEW(pool, Mapping);
     mapping->size = size;
     mapping->start = mmap(NULL, size, PROT_READ | PROT_WRITE,
                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (mapping->start == MAP_FAILED)
         out_of_memory(size, 1);
+    count_use(mapping->counted = counted);
     with_cleanup(mapping, unmap, mapping);
     return mapping->start;
 }
 
+void *pool_sparse(Pool *pool, size_t size)
+{
+    return map(pool, size, 0);
+}
+
 void *pool_pages(Pool *pool, size_t size)
 {
-    void *start = pool_sparse(pool, size);
+    void *start = map(pool, size, size);
 #ifdef MADV_HUGEPAGE
     /* Page faults otherwise dominate the first pass over a large tensor. */
     if (size >= SMALLEST_HUGE)

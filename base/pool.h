@@ -1,7 +1,8 @@
 /* pool.h - owners of memory and other resources.
  *
  * Freeing a pool frees its blocks and child pools and runs its clean-ups, newest first.
- * Allocation never returns NULL: it fails (error.h) with ASC_LIMIT, also when a size overflows. */
+ * Allocation never returns NULL: it fails (error.h) with ASC_LIMIT, also when a size overflows or
+ * all pools together would pass the limit on memory (limits.h). */
 #ifndef ASCSIM_BASE_POOL_H
 #define ASCSIM_BASE_POOL_H
 
@@ -32,6 +33,9 @@ char *pool_string(Pool *pool, const char *text) __attribute__((returns_nonnull))
  * pool_sparse for what mostly will not. */
 void *pool_sparse(Pool *pool, size_t size) __attribute__((returns_nonnull));
 void *pool_pages(Pool *pool, size_t size) __attribute__((returns_nonnull));
+
+/* Fails if so many more bytes would pass the limit. Sparse memory is not counted otherwise. */
+void pool_require(size_t bytes);
 
 /* Calls cleanup(resource) when the pool is freed. It must not fail, nor release part of the pool.
  */

@@ -1,5 +1,6 @@
 #include "isa/builder.h"
 
+#include "base/limits.h"
 #include "base/map.h"
 
 #include <assert.h>
@@ -138,6 +139,7 @@ void builder_store(Builder *b, uint64_t address, const void *bytes, size_t size)
 {
     size_t offset = (size_t)flat_offset(address);
     assert(offset + size <= b->code->private_size);
+    limit_require(LIMIT_STACK, offset + size, b->kernel->name);
     while (b->code->data.len < offset + size)
         vec_push(b->pool, &b->code->data, 0);
     if (size)

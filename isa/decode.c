@@ -1,4 +1,5 @@
 /* decode.c - reads kernel.bin, trusting nothing in it. */
+#include "base/limits.h"
 #include "isa/container.h"
 
 #include <elf.h>
@@ -244,6 +245,10 @@ static Bytes inflated(const Reader *r, Bytes packed, uint64_t size)
 {
     if (size / ZLIB_BEST_RATIO > packed.len)
         damaged(r, "a tensor has too little data");
+    uint64_t total = size;
+    vec_each (tensor, &r->kernel->preset.tensors)
+        total += tensor->bytes.len;
+    limit_require(LIMIT_UNPACKED, total, r->origin);
     uint8_t *data = pool_alloc(r->pool, size, 1);
     uLongf got = size;
     if (uncompress(data, &got, packed.at, packed.len) != Z_OK)

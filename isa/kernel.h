@@ -11,7 +11,7 @@
 enum {
     MAX_BLOCKS = 65535,
     MAX_REGISTERS = 1 << 22,
-    MAX_PRIVATE_SIZE = 1 << 24,
+    MAX_PRIVATE_SIZE = 1 << 30,
     MAX_STRUCT_SIZE = 1 << 16,
     MAX_PARAMS = 256,
     MAX_RANK = 8,

@@ -18,7 +18,7 @@ static uint32_t free_id(Gm *gm)
     fail(ASC_LIMIT, "GM cannot hold more than %d allocations", REGION_LIMIT - REGION_FIRST_GM);
 }
 
-static Region *region_new(Gm *gm, uint32_t id, uint64_t size, void *host)
+static Region *region_new(Gm *gm, uint32_t id, uint64_t size, void *host, bool is_sparse)
 {
     if (size > gm->limit - gm->used)
         fail(ASC_LIMIT, "%" PRIu64 " more bytes do not fit in this chip's %" PRIu64 " GiB of GM",
@@ -31,7 +31,7 @@ static Region *region_new(Gm *gm, uint32_t id, uint64_t size, void *host)
     *region = (Region){.pool = pool, .id = id, .bytes = host, .size = size, .capacity = size};
     if (!host) {
         region->capacity = round_up(size + 32, 512);
-        region->bytes = pool_pages(pool, region->capacity);
+        region->bytes = (is_sparse ? pool_sparse : pool_pages)(pool, region->capacity);
     }
     defined_init(&region->defined, pool, region->capacity);
     while (gm->regions.len <= id)
@@ -42,12 +42,12 @@ static Region *region_new(Gm *gm, uint32_t id, uint64_t size, void *host)
 
 Region *gm_allocate(Gm *gm, uint32_t id, uint64_t size)
 {
-    return region_new(gm, id, size, NULL);
+    return region_new(gm, id, size, NULL, false);
 }
 
 Region *gm_attach(Gm *gm, void *host, uint64_t size)
 {
-    Region *region = region_new(gm, 0, size, host);
+    Region *region = region_new(gm, 0, size, host, false);
     region->defined.all = true;
     return region;
 }
@@ -70,7 +70,7 @@ Region *gm_tensor(Gm *gm, const Tensor *tensor, uint64_t seed)
 
 Region *gm_unbounded(Gm *gm, uint32_t id, DType type, uint64_t seed)
 {
-    Region *region = gm_allocate(gm, id, UNBOUNDED_SIZE);
+    Region *region = region_new(gm, id, UNBOUNDED_SIZE, NULL, true);
     gm->used -= region->size;
     region->capacity = region->size;
     region->unbounded = region->defined.all = true;
@@ -91,6 +91,7 @@ void region_reach(Region *region, uint64_t end)
 {
     if (!region->unbounded || end <= region->filled)
         return;
+    pool_require(end);
     Range fresh = {round_up(region->filled, 8), round_up(end, 8)};
     fill_random(region->bytes, fresh, region->type, region->seed);
     region->filled = end;

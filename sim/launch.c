@@ -1,4 +1,5 @@
 /* launch.c - starts the blocks of a launch, and gives their cores turns until none can go on. */
+#include "base/limits.h"
 #include "sim/core.h"
 #include "sim/crew.h"
 #include "sim/deadlock.h"
@@ -173,6 +174,8 @@ static void check_launch(const AscDevice *device, const Kernel *kernel, uint32_t
     if (blocks < 1 || blocks > MAX_BLOCKS)
         fail(ASC_BAD_INPUT, "%s: a launch has 1 to %d blocks, not %" PRIu32, kernel->name,
              MAX_BLOCKS, blocks);
+    for (CoreKind kind = 0; kind < CORE_KINDS; kind++)
+        limit_require(LIMIT_STACK, kernel->code[kind].private_size, kernel->name);
 }
 
 static void prepare(Launch *launch, Pool *result_pool)

@@ -1,6 +1,7 @@
 #include "tools/options.h"
 
 #include "base/file.h"
+#include "base/limits.h"
 #include "base/process.h"
 #include "isa/kernel.h"
 
@@ -82,6 +83,19 @@ static void set_positive(const Setting *s)
     *FIELD_OF(uint64_t, s) = count_between(s, 1, INT64_MAX);
 }
 
+/* Limits are the whole process's, so they take effect at once. */
+static void set_limit(const Setting *s)
+{
+    const char *unit = s->value;
+    uint64_t count;
+    int power = read_count(&unit, &count)
+                    ? word_index("B K M G T", *unit ? unit : "B", *unit ? strlen(unit) : 1)
+                    : -1;
+    if (power < 0 || count == 0 || count > UINT64_MAX >> 10 * power)
+        bad_value(s, "a size in bytes, or one such as 512M or 8G");
+    limit_set((Limit)s->option->field, count << 10 * power);
+}
+
 static void set_blocks(const Setting *s)
 {
     s->options->blocks = count_between(s, 1, MAX_BLOCKS);
@@ -158,6 +172,7 @@ enum {
     COMPILING = FOR_RUN | FOR_BUILD | FOR_DIS | FOR_FIX,
     LAUNCHING = FOR_RUN | FOR_TEST | FOR_SESSION,
     JUDGING = LAUNCHING | FOR_FIX,
+    READING = COMPILING | LAUNCHING | FOR_VIEW,
     REPORTING = FOR_RUN | FOR_TEST | FOR_FIX,
     TRACING = FOR_RUN | FOR_SESSION | FOR_VIEW,
 };
@@ -196,6 +211,10 @@ static const Option table[] = {
     {"--no-values", NULL, LAUNCHING, set_true, AT(launch.no_values), "compute only what an address or a branch depends on"},
     {"--max-cycles", "N", LAUNCHING, set_positive, AT(max_cycles), "a launch that takes more cycles is an error"},
     {"--max-instructions", "N", JUDGING, set_positive, AT(launch.max_instructions), "give up on a core after this many"},
+    {"--max-memory", "SIZE", READING, set_limit, LIMIT_MEMORY, "for tensors and all else; by default, what the machine has"},
+    {"--max-file-size", "SIZE", READING, set_limit, LIMIT_FILE, "of an input; 4G by default"},
+    {"--max-unpacked", "SIZE", READING, set_limit, LIMIT_UNPACKED, "of a compressed input; 16G by default"},
+    {"--max-stack", "SIZE", READING, set_limit, LIMIT_STACK, "of a core, with its constants; 16M by default"},
     {"--threads", "N", LAUNCHING, set_positive, AT(threads), "use at most N host threads; by default, one for each processor"},
     {"--device", "sim|npu", FOR_RUN | FOR_SESSION, set_device, 0, "with npu, each launch is simulated and then made on a real card"},
     {"--compare", NULL, FOR_RUN | FOR_SESSION, set_true, AT(compare), "compare the card's values and time with the simulated ones"},

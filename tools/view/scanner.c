@@ -1,5 +1,6 @@
 #include "tools/view/scanner.h"
 
+#include "base/limits.h"
 #include "base/util.h"
 
 #include <ctype.h>
@@ -15,7 +16,7 @@ enum { BUFFER_SIZE = 1 << 16, DEEPEST = 100, LONGEST_STRING = 16 << 20, LONGEST_
 struct Scanner {
     const char *path;
     gzFile file;
-    size_t line, depth;
+    size_t line, depth, unpacked;
     const char *at, *end;
     Text name, string;
     Text *copy; /* gets all from `uncopied` on */
@@ -57,6 +58,7 @@ static bool refill(Scanner *s)
         fail(ASC_BAD_INPUT, "%s: cannot read: %s", s->path, strerror(errno));
     if (status != Z_OK || got < 0)
         fail(ASC_BAD_INPUT, "%s: the gzip data is damaged or cut short", s->path);
+    limit_require(LIMIT_UNPACKED, s->unpacked += (size_t)got, s->path);
     s->at = s->uncopied = s->buffer;
     s->end = s->buffer + got;
     return got > 0;

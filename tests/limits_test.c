@@ -1,0 +1,56 @@
+/* Each limit refuses what is past it by name, and its option lets the same input through. */
+#include "tests/support/user.h"
+
+static const struct {
+    const char *prepare, *command, *option, *too_low, *enough, *message;
+} limits[] = {
+    {"cp examples/add.s k.s", "run k.s", "--max-file-size", "1K", "4K",
+     "k.s is larger than the limit of 1 KiB"},
+    {"head -c 131072 /dev/zero > x.raw && ascsim build examples/add.s --arg x=f32[32768]:x.raw -o "
+     "k.bin",
+     "run k.bin", "--max-unpacked", "100000", "128K",
+     "k.bin unpacks to more than the limit of 97.66 KiB"},
+    {"true", "run examples/add.s -D TILES=1024", "--max-memory", "64M", "1G",
+     "needs more memory than the limit of 64 MiB"},
+    {"printf '.code aiv\\n.private big, 20 << 20\\nst.u8 1, big\\n' > k.s", "run k.s",
+     "--max-stack", NULL, "32M", "k has more stack and constants than the limit of 16 MiB"},
+    {"printf '.code aiv\\n.for %%i, 0, 99999\\n%%x = %%i\\n.end\\n' > k.s", "run k.s",
+     "--max-instructions", "1000", "999999", "k.s:2: aiv0 is still running"},
+    {"ascsim run examples/add.s --trace t.json.gz", "view t.json.gz --screenshot t.png",
+     "--max-unpacked", "10K", "10M", "t.json.gz unpacks to more"},
+};
+
+TEST(a_limit_can_be_raised)
+{
+    must(0, "%s", limits[_i].prepare);
+    const char *low =
+        limits[_i].too_low ? format(pool, "%s %s", limits[_i].option, limits[_i].too_low) : "";
+    Run run = must(3, "ascsim %s %s", limits[_i].command, low);
+    assert_contains(run.err, limits[_i].message);
+    assert_contains(run.err, format(pool, "raise %s", limits[_i].option));
+    must(0, "ascsim %s %s %s", limits[_i].command, limits[_i].option, limits[_i].enough);
+}
+
+TEST(absurd_sizes_are_refused_before_any_work)
+{
+    assert_contains(must(3, "truncate -s 5G k.s && ascsim run k.s").err,
+                    "larger than the limit of 4 GiB");
+    assert_contains(must(3, "ascsim run /dev/zero --max-file-size 1M").err, "/dev/zero is larger");
+    assert_contains(
+        must(3, "ascsim run examples/add.s --max-memory 1G --arg x=f32[8000000000]").err,
+        "--max-memory");
+}
+
+TEST(a_size_must_be_one)
+{
+    static const char *const sizes[] = {"0", "-1", "1.5G", "8GB", "G", "99999999999T"};
+    assert_contains(must(2, "ascsim run examples/add.s --max-memory %s", sizes[_i]).err,
+                    "such as 512M or 8G");
+}
+
+void test_cases(TCase *cases)
+{
+    tcase_add_loop_test(cases, a_limit_can_be_raised, 0, COUNT_OF(limits));
+    tcase_add_test(cases, absurd_sizes_are_refused_before_any_work);
+    tcase_add_loop_test(cases, a_size_must_be_one, 0, 6);
+}
