@@ -218,8 +218,8 @@ template <typename A, typename B> constexpr unsigned b_type()
                                 bool use_bias, bool init)                                        \
     {                                                                                            \
         ASCSIM_ONLY_ON(cube, name,                                                               \
-                       ascsim::op<Sum, A>(#name, (uint64_t)c & UINT32_MAX, a, b, m, k, n,        \
-                                          unit_flag, false, use_bias, init, (uint64_t)c >> 32,   \
+                       ascsim::op<Sum, A>(#name, ascsim::without_bias(c), a, b, m, k, n,         \
+                                          unit_flag, false, use_bias, init, ascsim::bias_of(c),  \
                                           no_gemv, ascsim::b_type<A, B>()));                     \
     }
 ASCSIM_MAD(mad)
