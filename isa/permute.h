@@ -36,7 +36,7 @@ uint32_t packing_count(const Packing *packing, const uint8_t *ub, uint32_t repea
 /* A record has its score in the low end and its index in the upper four bytes. */
 enum { SORTED_LANES = 32, SORT_RECORD = 8, MERGE_LISTS = 4 };
 
-/* Rises with the score. The two zeros are equal, and NaN is the largest. */
+/* Rises with the score. The two zeros are equal, and a NaN lies beyond the infinity of its sign. */
 static inline int32_t score_rank(DType type, const uint8_t *score)
 {
     uint16_t half;
@@ -47,7 +47,7 @@ static inline int32_t score_rank(DType type, const uint8_t *score)
         memcpy(&bits, score, sizeof bits);
     int32_t size = (int32_t)(bits & INT32_MAX);
     if (size > (type == DT_F16 ? 0x7c000000 : 0x7f800000))
-        return INT32_MAX;
+        size = INT32_MAX;
     return bits >> 31 ? -size : size;
 }
 
