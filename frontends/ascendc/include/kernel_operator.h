@@ -54,6 +54,7 @@
 #include "basic_api/atomic_950.h"
 #include "basic_api/copy_950.h"
 #include "basic_api/cube_950.h"
+#include "basic_api/cube_bits_950.h"
 #include "basic_api/fixpipe_950.h"
 #include "basic_api/nddma_950.h"
 #include "basic_api/permute_950.h"

@@ -10,6 +10,9 @@ namespace AscendC {
 
 enum class CO2Layout : uint8_t { NZ, ROW_MAJOR, COLUMN_MAJOR };
 
+enum class ReluMode { NO_RELU, NORMAL_RELU, SCALAR_RELU, VECTOR_RELU };
+enum class ClipReluMode { NOCLIP_RELU, CLIP_RELU };
+
 struct FixpipeConfig {
     /* The last option is for other chips. */
     constexpr FixpipeConfig(CO2Layout format, bool isToUB = false, bool = false)
@@ -89,10 +92,7 @@ __aicore__ inline void SetFixpipePreQuantFlag(uint64_t scale)
 
 __aicore__ inline void SetFixPipeClipRelu(uint64_t)
 {
-    if constexpr (ascsim::on_950)
-        ascsim::op("unsupported", "SetFixPipeClipRelu");
-    else
-        ASCSIM_ON_OTHER_CHIPS(SetFixPipeClipRelu);
+    ASCSIM_ON_OTHER_CHIPS(SetFixPipeClipRelu);
 }
 
 template <typename T> __aicore__ inline void SetFixPipeAddr(const LocalTensor<T> &, uint16_t)

@@ -50,6 +50,11 @@ template <CO2Layout Layout = CO2Layout::ROW_MAJOR> struct FixpipeParamsArch3510 
                        std::conditional_t<Layout == CO2Layout::NZ, uint8_t, Nz2NdParams>>
         params = {};
     bool isChannelSplit = false;
+
+    /* For other chips. */
+    ReluMode preReluMode = ReluMode::NO_RELU;
+    ClipReluMode preClipReluMode = ClipReluMode::NOCLIP_RELU;
+    uint64_t reluScalar = 0, vectorRelu = 0;
 };
 
 template <CO2Layout Layout = CO2Layout::ROW_MAJOR>
