@@ -44,7 +44,8 @@ $(BUILD)/libexec/ascsim-lower: $(call objects,tools/lower/*.c frontends/ascendc/
 	$(LINK) $(shell $(LLVM_CONFIG) --ldflags --libs) -Wl,-rpath,$(shell $(LLVM_CONFIG) --libdir)
 
 # A shared library, so that users' programs link quickly and see none of our own symbols. Those
-# programs have no sanitizer's runtime, so it is always built without.
+# programs have no sanitizer's runtime, so it is always built without. It finds the other parts
+# beside its real path, so the link is a hard one.
 ifeq ($(SANITIZE),)
 $(BUILD)/lib/libascsim_host.so: $(call objects,tools/host/*.c) $(TOOLS) \
 		$(call objects,tools/command/reports.c tools/command/timelines.c tools/cc/arguments.c) \
@@ -55,9 +56,9 @@ else
 .PHONY: plain-host-library
 plain-host-library:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/plain SANITIZE= $(BUILD)/plain/lib/libascsim_host.so
-$(BUILD)/lib/libascsim_host.so: | plain-host-library
+$(BUILD)/lib/libascsim_host.so: plain-host-library
 	@mkdir -p $(@D)
-	ln -sf ../plain/lib/libascsim_host.so $@
+	@ln -f $(BUILD)/plain/lib/libascsim_host.so $@
 endif
 
 endif
