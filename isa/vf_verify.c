@@ -27,7 +27,7 @@ static bool may_stand_inside(Opcode op)
 {
     return ops[op].group == GROUP_REGISTER || ops[op].group == GROUP_ARITHMETIC ||
            ops[op].form->id == FORM_ID_Branch || op == OP_jmp || op == OP_ld_ub || op == OP_st_ub ||
-           op == OP_ld || op == OP_st || op == OP_unsupported || op == OP_vf_end;
+           op == OP_ld || op == OP_st || op == OP_print || op == OP_unsupported || op == OP_vf_end;
 }
 
 static bool mark_body(const Checker *c, uint32_t begin)

@@ -87,16 +87,16 @@ static bool has_room(const Launch *launch, size_t added)
 }
 
 /* What is no conversion, or has no value left, is printed as it stands. */
-void output_print(Core *core)
+void output_print(Core *core, uint32_t pc, const uint64_t *values, const uint32_t *slots)
 {
-    const char *at = core->launch->kernel->strings.at[core->program->steps[core->pc].slot[0]];
+    const char *at = core->launch->kernel->strings.at[core->program->insns[pc].args[0].value];
     Text *out = text_of(core);
     size_t start = out->len;
     for (unsigned next = 1; *at && has_room(core->launch, out->len - start); at++) {
         Conversion c = {0};
         const char *letter = *at == '%' ? parse_conversion(at + 1, &c) : at;
         if (c.letter && strchr("diuoxXfFeEgGaAscp", c.letter) && next < ops[OP_print].form->count) {
-            put_value(out, core, &c, operand(core, next++));
+            put_value(out, core, &c, values[slots[next++]]);
             at = letter;
         } else {
             text_append(out, at, 1);

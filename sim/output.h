@@ -4,8 +4,8 @@
 
 #include "sim/machine.h"
 
-/* Handles the print that the scalar unit is at. */
-void output_print(Core *core);
+/* Carries out the print at `pc`. Operand i is values[slots[i]]. */
+void output_print(Core *core, uint32_t pc, const uint64_t *values, const uint32_t *slots);
 
 /* Carries out the dump at `pc`, where the scalar unit has stayed since. */
 void output_dump(Core *core, uint32_t pc);

@@ -88,7 +88,7 @@ static uint32_t run_control(Core *core, const Insn *insn)
             core_fault(core);
         return core->pc + 1;
     case OP_print:
-        output_print(core);
+        output_print(core, core->pc, core->slots, core->program->steps[core->pc].slot);
         return core->pc + 1;
     case OP_unsupported:
         give_up(core);

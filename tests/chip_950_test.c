@@ -83,6 +83,13 @@ TEST(the_packing_count_is_awaited_with_no_flag)
     ck_assert_str_eq(must(0, "ascsim run k.s").out, "12");
 }
 
+TEST(a_vector_function_prints_its_scalars)
+{
+    scratch_file("k.s", ".family 950\n.code aiv\nvector_dup.s32 0, 7\n.vf\nld_ub.s32 %x, 8\n"
+                        "print \"%d %d\", %x, 5\n.end\n");
+    ck_assert_str_eq(must(0, "ascsim run k.s").out, "7 5");
+}
+
 TEST(the_timeline_shows_mutexes_and_intra_block_flags)
 {
     must(0, "ascsim run tests/litmus/30_mutex_hands_over.s -D GOOD=1 --trace a.json");
@@ -101,5 +108,6 @@ void test_cases(TCase *cases)
                         COUNT_OF(reports));
     tcase_add_test(cases, a_deadlock_is_followed_through_mutexes_and_cores);
     tcase_add_test(cases, the_packing_count_is_awaited_with_no_flag);
+    tcase_add_test(cases, a_vector_function_prints_its_scalars);
     tcase_add_test(cases, the_timeline_shows_mutexes_and_intra_block_flags);
 }

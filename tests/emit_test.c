@@ -174,6 +174,12 @@ static bool is_sampled(Opcode op, const Family *family, CoreKind core)
            !is_replaced(op, family) && !(family == &family_950 && has_no_950_spelling);
 }
 
+/* On the 950 these come back as vector functions. */
+static bool compares_in_registers(Opcode op, DType type)
+{
+    return starts_with(ops[op].name, "vcmpv") && type == DT_S32;
+}
+
 static Kernel *every_instruction(const Family *family, CoreKind core)
 {
     Builder *b = builder_new(pool, "all", family);
@@ -191,7 +197,8 @@ static Kernel *every_instruction(const Family *family, CoreKind core)
         if (op_takes_types(op, type, from))
             add_sample(b, op, type, from);
         while (next_types(op, &type, &from))
-            if (family == &family_950 || MAX(type, from) < DT_E4M3)
+            if (family == &family_950 ? !compares_in_registers(op, type)
+                                      : MAX(type, from) < DT_E4M3)
                 add_sample(b, op, type, from);
     }
     if (in_function) {

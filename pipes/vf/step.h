@@ -15,7 +15,7 @@ enum {
     FIRST_SLOT = SLOT_TEMP + 3,
 };
 
-enum { VF_MAX_OPERANDS = 7 };
+enum { VF_MAX_OPERANDS = 9 };
 
 typedef struct VfUnit VfUnit;
 typedef struct VfStep VfStep;

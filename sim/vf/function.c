@@ -1,16 +1,20 @@
 #include "sim/vf/function.h"
 
 #include "isa/alu.h"
+#include "sim/output.h"
 #include "sim/vf/state.h"
 
 #include <assert.h>
 #include <stddef.h>
 
+static void vf_print(VfUnit *unit, const VfStep *s)
+{
+    output_print(vf_of(unit)->core, s->pc, unit->scalars, s->at);
+}
+
 static VfEffect *const effects[OP_COUNT] = {
-    [OP_ld] = vf_load_scalar,
-    [OP_ld_ub] = vf_load_scalar,
-    [OP_st] = vf_store_scalar,
-    [OP_st_ub] = vf_store_scalar,
+    [OP_print] = vf_print,     [OP_ld] = vf_load_scalar,     [OP_ld_ub] = vf_load_scalar,
+    [OP_st] = vf_store_scalar, [OP_st_ub] = vf_store_scalar,
 #define VF_OP(name, unit, form, types, effect, description) [OP_vf_##name] = vf_##effect,
 #include "isa/vf_ops.def"
 };

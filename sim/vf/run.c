@@ -107,7 +107,8 @@ static Cost rehearse(const Core *core, const VfCall *call)
             s = vf_scalar_step(function, s, scalars);
             continue;
         }
-        scoreboard_issue(board, s, scalars);
+        if (s->insn->op != OP_print)
+            scoreboard_issue(board, s, scalars);
         if (s->effect == vf_load_scalar)
             scalars[s->dst] = peek(core, s, scalars);
         if (s->post)
@@ -199,7 +200,7 @@ static void follow_scalars(Vf *vf, const VfStep *s)
         flow_follow(&vf->unit, flow);
         return;
     }
-    for (unsigned i = 0; i < op->form->count; i++) {
+    for (unsigned i = 0; s->insn->op != OP_print && i < op->form->count; i++) {
         ArgKind kind = op->form->args[i].kind;
         bool branches = op->form->id == FORM_ID_Branch && kind == ARG_TYPED;
         if ((branches || kind == ARG_ADDRESS || kind == ARG_VALUE || kind == ARG_FIELD) &&

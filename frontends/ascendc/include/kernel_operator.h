@@ -18,6 +18,7 @@
 #include "basic_api/cross_core.h"
 #include "basic_api/cube.h"
 #include "basic_api/cube_image.h"
+#include "basic_api/cube_inner.h"
 #include "basic_api/elementwise.h"
 #include "basic_api/fixpipe.h"
 #include "basic_api/flags.h"

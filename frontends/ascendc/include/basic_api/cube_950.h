@@ -132,9 +132,9 @@ __aicore__ inline void LoadDataWithTranspose(const LocalTensor<T> &dst, const Lo
 {
     using namespace ascsim;
     if ASCEND_IS_AIC {
-        if constexpr (SizeOfBits<T>::value == 4)
-            op("unsupported", "LoadDataWithTranspose of 4-bit elements");
-        else if (memory_of(src) == Hardware::L1 && memory_of(dst) == Hardware::L0B)
+        static_assert(SizeOfBits<T>::value != 4,
+                      "the 950 transposes 4-bit elements only with LoadData");
+        if (memory_of(src) == Hardware::L1 && memory_of(dst) == Hardware::L0B)
             load_cbuf_to_cb_transpose((__cb__ T *)at(dst), (__cbuf__ T *)at(src), p.startIndex,
                                       p.repeatTimes, p.srcStride, p.dstGap, inc, p.dstFracGap,
                                       p.srcFracGap);

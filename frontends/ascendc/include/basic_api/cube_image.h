@@ -246,20 +246,6 @@ __aicore__ inline void LoadData(const LocalTensor<T> &, const LocalTensor<T> &,
     ASCSIM_ON_OTHER_CHIPS(LoadData with LoadData3DParamsV1);
 }
 
-/* The vendor's internal name for any LoadData. */
-template <typename T, typename Src, typename Params>
-__aicore__ inline void LoadDataImpl(const LocalTensor<T> &dst, const Src &src, const Params &p)
-{
-    LoadData(dst, src, p);
-}
-
-template <typename T, const IsResetLoad3dConfig &Config, typename U>
-__aicore__ inline void LoadDataImpl(const LocalTensor<T> &dst, const LocalTensor<T> &src,
-                                    const LoadData3DParamsV2<U> &p)
-{
-    LoadData<T, Config>(dst, src, p);
-}
-
 } // namespace AscendC
 
 #endif
