@@ -7,9 +7,9 @@
 
 enum { OPTION_OPTIONAL = 1, OPTION_DYNAMIC = 3 }; /* of ops::Option */
 
-static int64_t integer(const json_t *object, const char *key)
+uint64_t answer_number(const json_t *object, const char *key)
 {
-    return json_integer_value(json_object_get(object, key));
+    return (uint64_t)json_integer_value(json_object_get(object, key));
 }
 
 static void add_ports(Call *call, const json_t *definitions, bool are_outputs)
@@ -19,10 +19,10 @@ static void add_ports(Call *call, const json_t *definitions, bool are_outputs)
         Port port = {
             .name = json_member_text(call->pool, d, "name"),
             .is_output = are_outputs,
-            .is_optional = integer(d, "option") == OPTION_OPTIONAL,
-            .is_list = integer(d, "option") == OPTION_DYNAMIC,
-            .reads_values = integer(d, "reads_values"),
-            .shape_is_computed = integer(d, "shape_is_computed"),
+            .is_optional = answer_number(d, "option") == OPTION_OPTIONAL,
+            .is_list = answer_number(d, "option") == OPTION_DYNAMIC,
+            .reads_values = answer_number(d, "reads_values"),
+            .shape_is_computed = answer_number(d, "shape_is_computed"),
             .definition = d,
         };
         port.type = port.format = port.origin_format = UNSTATED;
@@ -41,7 +41,7 @@ Call *call_new(Pool *pool, const char *type, const json_t *definition)
         const json_t *a = json_array_get(attributes, i);
         vec_push(pool, &call->attributes,
                  (Attribute){json_member_text(pool, a, "name"), json_member_text(pool, a, "type"),
-                             integer(a, "required"), NULL});
+                             answer_number(a, "required"), NULL});
     }
     return call;
 }
@@ -116,7 +116,7 @@ static size_t count_columns(const Call *call)
     size_t count = 1;
     vec_each (port, &call->ports)
         for (const Aspect *a = &types; a; a = a == &types ? &formats : NULL)
-            if (!integer(port->definition, a->any))
+            if (!answer_number(port->definition, a->any))
                 count = MAX(count, json_array_size(json_object_get(port->definition, a->list)));
     return count;
 }
@@ -130,7 +130,7 @@ static bool allows(const Call *call, const Port *port, const Aspect *aspect, siz
     const json_t *list = json_object_get(definition, aspect->list);
     size_t count = json_array_size(list);
     for (size_t i = 0; i < count; i++)
-        if ((integer(definition, aspect->any) || i == MIN(column, count - 1)) &&
+        if ((answer_number(definition, aspect->any) || i == MIN(column, count - 1)) &&
             json_integer_value(json_array_get(list, i)) == code)
             return true;
     return count == 0;

@@ -47,6 +47,8 @@ static Tensor bytes_tensor(DType type, const void *bytes, size_t count)
 static void bind(Kernel *kernel, size_t param, const char *name, Tensor tensor)
 {
     kernel->params.at[param].name = name;
+    if (tensor.shape.rank == 0) /* a scalar */
+        tensor.shape = (Shape){1, {1}};
     preset_bind_tensor(kernel->pool, kernel, param, tensor);
 }
 
