@@ -130,11 +130,20 @@ static void respell_defaults(const Tokens *tokens, const Token *token)
     }
 }
 
+/* A vector function's format is said to be in UB, where clang has no string literals. */
+static void respell_format(const Token *token)
+{
+    static const char *const shape[] = {"__ubuf__", "const", "char", "*", NULL, "="};
+    if (has_shape(token, shape, COUNT_OF(shape)) && token[COUNT_OF(shape)].at[0] == '"')
+        respell(token, "");
+}
+
 void respell_dialect(const Tokens *tokens)
 {
     vec_each (token, tokens) {
         respell_gm_remover(token);
         respell_kind(token);
+        respell_format(token);
         respell_defaults(tokens, token);
         for (Memory memory = 0; token->at[0] == '_' && memory < MEM_COUNT; memory++)
             if (qualifiers[memory] && token_is(token, qualifiers[memory]) &&

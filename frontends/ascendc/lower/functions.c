@@ -24,7 +24,8 @@ static bool is_jump(const Step *step)
 static bool function_can_hold(Opcode op)
 {
     return ops[op].group == GROUP_REGISTER || ops[op].group == GROUP_ARITHMETIC || op == OP_ld ||
-           op == OP_st || op == OP_ld_ub || op == OP_st_ub || op == OP_unsupported;
+           op == OP_st || op == OP_ld_ub || op == OP_st_ub || op == OP_print ||
+           op == OP_unsupported;
 }
 
 static void add_step(Translator *t, Step step)
@@ -110,9 +111,8 @@ static void take_step(Gatherer *g, const Step *step, int depth, Operand exit)
         STEP(t, OP_jmp, DT_NONE, exit);
     } else if (is_op(step, OP_vf_end)) {
         emit_unsupported(t, "a jump out of __VEC_SCOPE__");
-    } else if (is_op(step, OP_print) || is_op(step, OP_dump) || is_op(step, OP_trap) ||
-               is_op(step, OP_report)) {
-        emit_unsupported(t, "printing or trapping in a vector function");
+    } else if (is_op(step, OP_dump) || is_op(step, OP_trap) || is_op(step, OP_report)) {
+        emit_unsupported(t, "dumping or trapping in a vector function");
     } else if (is_private_store(step)) {
         emit_unsupported(t, "writing an array or an object's member in a vector function");
     } else if (is_read_ahead(g, step)) {
