@@ -115,7 +115,7 @@ static const char language[] =
     "vreducev2 sbitset[01] vag_b* nddma_* dim3 __launch_bounds__ ";
 
 static const char host_api[] =
-    "acl[A-Z]* aclrt* aclnn* aclprof* aclmdl* aclop* aclsys* ACL_ERROR_* ACL_DEV_ATTR_* "
+    "acl[A-Z]* aclrt* aclnn* aclshmem* aclprof* aclmdl* aclop* aclsys* ACL_ERROR_* ACL_DEV_ATTR_* "
     "ACLRT_LAUNCH_KERNEL rtGetC2cCtrlAddr ICPU_* platform_ascendc matmul_tiling optiling gert ge "
     "context_ascendc PlatformAscendC* TCubeTiling tiling BEGIN_TILING_DATA_DEF "
     "REGISTER_TILING_DATA_CLASS OpDef Get*TmpSize Get*TmpBufferFactorSize *GetTmpBufSize* "

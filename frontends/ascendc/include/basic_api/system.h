@@ -41,6 +41,13 @@ __aicore__ inline int64_t GetTaskRation()
     return GetTaskRatio();
 }
 
+#if ASCSIM_950
+__aicore__ inline __ssbuf__ void *GetSsbufBaseAddr()
+{
+    return (__ssbuf__ void *)0;
+}
+#endif
+
 __aicore__ inline int64_t GetSystemCycle()
 {
     return get_sys_cnt();

@@ -36,6 +36,7 @@ constexpr int32_t g_coreType = ascsim::on_cube     ? AscendC::AIC
 #define ASCEND_IS_AIC constexpr(g_coreType == AscendC::AIC)
 #define ASCEND_IS_NOT_AIV constexpr(g_coreType != AscendC::AIV)
 #define ASCEND_IS_NOT_AIC constexpr(g_coreType != AscendC::AIC)
+#define ASCEND_IS_AICORE constexpr(false) /* true only of chips whose cores have both units */
 
 namespace AscendC {
 
