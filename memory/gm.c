@@ -58,9 +58,10 @@ Region *gm_tensor(Gm *gm, const Tensor *tensor, uint64_t seed)
     region->type = tensor->type;
     region->shape = tensor->shape;
     region->defined.all = tensor->fill != FILL_UNDEF;
-    if (tensor->fill == FILL_RANDOM)
-        fill_random(region->bytes, (Range){0, region->size}, tensor->type,
-                    mix64(seed) ^ region->id);
+    region->is_made_up = gm->is_lazy && tensor->fill == FILL_RANDOM;
+    region->seed = mix64(seed) ^ region->id;
+    if (tensor->fill == FILL_RANDOM && !gm->is_lazy)
+        fill_random(region->bytes, (Range){0, region->size}, tensor->type, region->seed);
     else if (tensor->fill == FILL_IOTA)
         fill_iota(region->bytes, region->size, tensor->type);
     else if (tensor->fill == FILL_BYTES && region->size > 0)
@@ -73,7 +74,7 @@ Region *gm_unbounded(Gm *gm, uint32_t id, DType type, uint64_t seed)
     Region *region = region_new(gm, id, UNBOUNDED_SIZE, NULL, true);
     gm->used -= region->size;
     region->capacity = region->size;
-    region->unbounded = region->defined.all = true;
+    region->unbounded = region->is_made_up = region->defined.all = true;
     region->seed = mix64(seed) ^ region->id;
     /* These bits are small finite numbers as f16, bf16 and f32 alike. */
     region->type = dtypes[type].bits >= 8 ? type : DT_F16;
@@ -89,10 +90,10 @@ void gm_free(Gm *gm, Region *region)
 
 void region_reach(Region *region, uint64_t end)
 {
-    if (!region->unbounded || end <= region->filled)
+    if (!region->is_made_up || end <= region->filled)
         return;
-    pool_require(end);
-    Range fresh = {round_up(region->filled, 8), round_up(end, 8)};
+    pool_require(region->unbounded ? end : 0);
+    Range fresh = {round_up(region->filled, 8), MIN(round_up(end, 8), region->size)};
     fill_random(region->bytes, fresh, region->type, region->seed);
     region->filled = end;
 }

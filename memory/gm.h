@@ -15,8 +15,8 @@ typedef struct {
     DType type; /* with the shape, if it was made as a tensor */
     Shape shape;
     bool lacks_values; /* a launch skipped what it would have written here */
-    /* Memory of no stated size is made up as it is reached. */
-    bool unbounded;
+    /* Memory of no stated size is made up as it is reached, and so may a random tensor be. */
+    bool unbounded, is_made_up;
     uint64_t filled, seed;
     struct RegionUse *use; /* for the launch in progress */
 } Region;
@@ -26,6 +26,7 @@ typedef struct {
     uint64_t limit, used; /* bytes */
     Vec(Region *) regions;
     uint32_t next;
+    bool is_lazy; /* random tensors are left to region_reach */
 } Gm;
 
 /* `id` is the region to make, or 0 for any. The bytes start as zero, and undefined. */

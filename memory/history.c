@@ -5,7 +5,13 @@
 #include <string.h>
 
 /* Pages bound the cost of inserting an interval. */
-enum { PAGE_SIZE = 1 << 15, RECYCLED_SIZES = 8, FEWEST_TILE_RUNS = 8, MAX_TILES = 1 << 18 };
+enum {
+    PAGE_SIZE = 1 << 15,
+    RECYCLED_SIZES = 8,
+    NEARBY = 12,
+    FEWEST_TILE_RUNS = 8,
+    MAX_TILES = 1 << 18
+};
 
 typedef struct Past {
     uint32_t refs, count;
@@ -49,6 +55,7 @@ typedef struct {
     void *context;
     Past *of_untouched;
     bool met_untouched;
+    size_t near; /* where the last run was found */
 } Update;
 
 History *history_new(Pool *pool, uint64_t size)
@@ -166,6 +173,17 @@ static size_t find(const Page *page, uint32_t offset)
     return at;
 }
 
+/* The next run of a span is mostly a few intervals past the last. */
+static size_t find_near(const Page *page, size_t near, uint32_t offset)
+{
+    if (near >= page->len || page->at[near].start > offset ||
+        (near + NEARBY < page->len && page->at[near + NEARBY].start <= offset))
+        return find(page, offset);
+    while (near + 1 < page->len && page->at[near + 1].start <= offset)
+        near++;
+    return near;
+}
+
 static uint32_t interval_end(const Page *page, size_t i)
 {
     return i + 1 < page->len ? page->at[i + 1].start : PAGE_SIZE;
@@ -202,7 +220,7 @@ static void update_page(Update *u, uint64_t base, uint32_t start, uint32_t end)
     Page *page = &history->pages[base / PAGE_SIZE];
     if (page->len == 0)
         vec_push(history->pool, page, (Interval){NULL, 0});
-    size_t first = find(page, start), i;
+    size_t first = u->near = find_near(page, u->near, start), i;
     if (page->at[first].start < start)
         split(history, page, first++, start);
     for (i = first; i < page->len && page->at[i].start < end; i++) {

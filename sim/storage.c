@@ -144,7 +144,8 @@ static bool check_in_gm(Core *core, Place place, Pipe pipe, const Span *span, Re
         report_overrun(core, place, pipe, span, gm, 0, (Range){0, region->size}, false);
         return span->start >= 0 && end <= (int64_t)region->capacity;
     }
-    region_reach(region, (uint64_t)end);
+    if (region->unbounded || !core->launch->values) /* values.c reaches for what it needs */
+        region_reach(region, (uint64_t)end);
     return true;
 }
 

@@ -58,8 +58,15 @@ static Backup *backup_of(const Values *values, const Region *region)
     return number ? &values->backups.at[*number] : NULL;
 }
 
+static void make_up(Region *region)
+{
+    if (!region->unbounded)
+        region_reach(region, region->size);
+}
+
 void values_check_input(const Launch *launch, const RegionUse *gm, Place place)
 {
+    make_up(gm->region);
     const Backup *backup = backup_of(launch->values, gm->region);
     if (!(backup ? backup->lacked_values : gm->region->lacks_values))
         return;
@@ -84,6 +91,7 @@ void values_before_write(Values *values, Region *region, bool skipped)
     }
     region->lacks_values |= skipped;
     if (!skipped && !backup->bytes) {
+        make_up(region);
         backup->size = region->unbounded ? 0 : region->capacity; /* made-up memory is made again */
         backup->bytes = pool_copy(values->pool, region->bytes, backup->size);
     }
@@ -103,7 +111,7 @@ void values_undo(Values *values)
         region->lacks_values = backup->lacked_values;
         if (backup->bytes) {
             memcpy(region->bytes, backup->bytes, backup->size);
-            region->filled = 0;
+            region->filled = region->unbounded ? 0 : region->filled;
         }
     }
     for (CoreKind kind = 0; kind < CORE_KINDS; kind++)

@@ -41,6 +41,22 @@ TEST(absurd_sizes_are_refused_before_any_work)
         "--max-memory");
 }
 
+/* Without values, a random tensor is only made up if something needs it. */
+TEST(a_random_tensor_is_the_same_when_it_is_made_up_late)
+{
+    scratch_file("k.s",
+                 ".param x, u32[1024]\n.param y, u32[1024]\n.buffer a, UB, 256\n.code aiv\n"
+                 "st_dev.u32 200, %y\ncopy_gm_to_ubuf a, %x + 512, len_burst=8\npipe_barrier ALL\n"
+                 "ld_ub.u32 %u, a + 4\nld_dev.u32 %v, %y\nld_dev.u32 %w, %y + 4000\n"
+                 "print \"%d %d %d\", %u, %v, %w\n");
+    const char *printed = must(0, "ascsim run k.s --no-values").out;
+    must(0, "ascsim run k.s --out x=x.npy --out y=y.npy");
+    numpy(format(pool,
+                 "x, y = np.load('x.npy'), np.load('y.npy')\n"
+                 "assert x[129] and y[1000] and '%s' == f'{x[129]} 200 {y[1000]}'",
+                 printed));
+}
+
 TEST(a_size_must_be_one)
 {
     static const char *const sizes[] = {"0", "-1", "1.5G", "8GB", "G", "99999999999T"};
@@ -52,5 +68,6 @@ void test_cases(TCase *cases)
 {
     tcase_add_loop_test(cases, a_limit_can_be_raised, 0, COUNT_OF(limits));
     tcase_add_test(cases, absurd_sizes_are_refused_before_any_work);
+    tcase_add_test(cases, a_random_tensor_is_the_same_when_it_is_made_up_late);
     tcase_add_loop_test(cases, a_size_must_be_one, 0, 6);
 }

@@ -42,6 +42,7 @@ static void run_kernel(Run *run, Kernel *kernel)
     vec_each (region, &gm->regions)
         if (*region)
             gm_free(gm, *region);
+    gm->is_lazy = run->options->launch.no_values && !run->options->save && !kernel->as_written;
     const void *const *args = preset_load(pool, kernel, session_device(session));
     if (session_launch(session, kernel, MAX(kernel->preset.blocks, 1), args) == ASC_FINISHED)
         outputs_finish(outputs, session, args);
