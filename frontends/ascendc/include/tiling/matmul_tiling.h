@@ -7,6 +7,11 @@
 #include "register/tilingdata_base.h"
 #include "tiling/platform/platform_ascendc.h"
 
+/* Hosts count on getting these along with the vendor's header. */
+#include <iostream>
+#include <map>
+#include <string>
+
 namespace optiling {
 
 #define ASCSIM_AS_FIELD(name) TILING_DATA_FIELD_DEF(int32_t, name)
