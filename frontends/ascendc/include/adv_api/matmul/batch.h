@@ -117,10 +117,10 @@ __aicore__ inline void run_batch(Engine<T> &engine, Batch batch, Target target, 
                      c.interleaved      ? c.pitch()
                      : origin.c_columns ? origin.c_columns
                                         : origin.n};
-    if constexpr (Axes<typename T::A>::interleaved)
-        (ta ? engine.origin.m : engine.origin.ka) = a.pitch();
-    if constexpr (Axes<typename T::B>::interleaved)
-        (tb ? engine.origin.kb : engine.origin.n) = b.pitch();
+    if (a.interleaved)
+        engine.origin.m = engine.origin.ka = a.pitch();
+    if (b.interleaved)
+        engine.origin.n = engine.origin.kb = b.pitch();
     target.atomic = summed > 1 && !target.atomic ? 1 : target.atomic;
 
     for (uint32_t i = 0; i < all; i++) {

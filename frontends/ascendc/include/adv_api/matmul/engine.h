@@ -30,6 +30,20 @@ struct Sweep {
     }
 };
 
+/* What the steps along K of one tile share. */
+struct Step {
+    Tile tile;
+    uint64_t sums, l0a, l0b;
+    uint32_t half, halves;
+    bool unit_flag, biased, zeroed;
+};
+
+/* A buffer of L0C. */
+struct Sums {
+    uint64_t address = 0;
+    Release<HardEvent::FIX_M> release;
+};
+
 __aicore__ inline uint32_t shared_start(Hardware memory)
 {
     uint32_t &start = pipe_state.shared_start[memory == Hardware::L0C];
@@ -38,13 +52,12 @@ __aicore__ inline uint32_t shared_start(Hardware memory)
     return start - 1;
 }
 
-/* Keeps the TPipe from handing these bytes out, and gives the offset after them. */
-__aicore__ inline uint32_t claim(Hardware memory, uint32_t offset, uint32_t bytes)
+/* Keeps the TPipe from handing these bytes out. */
+__aicore__ inline void claim(Hardware memory, uint32_t offset, uint32_t bytes)
 {
     check_fits(memory, offset, bytes);
     uint32_t &next = pipe_state.next_offset[int(memory)];
     next = Std::max(next, offset + bytes);
-    return offset + bytes;
 }
 
 template <typename T> class Engine {
@@ -72,7 +85,7 @@ public:
     __aicore__ void init(const TCubeTiling &given)
     {
         T::check();
-        end_feeds();
+        end();
         tiling = given;
         const TCubeTiling &t = tiling;
         if (t.baseM <= 0 || t.baseN <= 0 || t.baseK <= 0 || (t.baseM | t.baseN) % side)
@@ -88,7 +101,7 @@ public:
             plan_sums();
     }
 
-    __aicore__ void use_sums(uint64_t address) { sums_ = address; }
+    __aicore__ void use_sums(uint64_t address) { sums_.address = address; }
 
     /* Multiplies for the next tile, if there is one. If that is sure to be drained before the next,
      * unit flags can order the two. */
@@ -122,7 +135,7 @@ public:
                          tile_,
                          origin.m ? origin.m : job.m,
                          c_columns(),
-                         sums(),
+                         sums_.address,
                          scales_,
                          unit_flag_,
                          subblock,
@@ -131,8 +144,8 @@ public:
                 .run({info, job.data});
             drained_ = true;
             if (!unit_flag_) {
-                sums_released_[sums_slot_].wait();
-                sums_released_[sums_slot_].set();
+                sums_.release.wait();
+                sums_.release.set();
             }
         }
     }
@@ -144,10 +157,12 @@ public:
 
     __aicore__ void end()
     {
-        end_feeds();
+        a_.end();
+        b_.end();
+        bias_released_.wait();
         leave_unit_flags();
-        sums_released_[0].wait();
-        sums_released_[1].wait();
+        sums_.release.wait();
+        other_sums_.release.wait();
     }
 
 private:
@@ -221,12 +236,12 @@ private:
 
     __aicore__ void plan_sums()
     {
-        uint32_t start = shared_start(Hardware::L0C);
-        sums_bytes_ = tiling.baseM * tiling.baseN * sizeof(Sum);
-        two_sums_ = tiling.dbL0C == 2 && start + 2 * sums_bytes_ <= TOTAL_L0C_SIZE;
-        sums_slot_ = 0;
-        claim(Hardware::L0C, start, sums_bytes_ << two_sums_);
-        sums_ = op("buffer", Hardware::L0C, start, sums_bytes_ << two_sums_, "Matmul's L0C");
+        uint32_t start = shared_start(Hardware::L0C),
+                 bytes = tiling.baseM * tiling.baseN * sizeof(Sum);
+        two_sums_ = tiling.dbL0C == 2 && start + 2 * bytes <= TOTAL_L0C_SIZE;
+        claim(Hardware::L0C, start, bytes << two_sums_);
+        sums_.address = op("buffer", Hardware::L0C, start, bytes << two_sums_, "Matmul's L0C");
+        other_sums_.address = sums_.address + bytes;
     }
 
     /* Walking */
@@ -260,8 +275,8 @@ private:
         s.extra_lines = extra_is_part ? all_lines : lines;
         s.extra_terms = extra_is_part ? all_terms : job.k;
         if (on_950 && PhyPosIsUB(Matrix::pos)) {
-            uint32_t &pitch = s.terms_across ? s.all_terms : s.all_lines;
-            pitch = AlignUp(pitch, per_block<typename Matrix::T>);
+            s.all_lines = AlignUp(lines, s.terms_across ? 1 : per_block<typename Matrix::T>);
+            s.all_terms = AlignUp(job.k, s.terms_across ? per_block<typename Matrix::T> : 1);
         }
         return s;
     }
@@ -273,7 +288,7 @@ private:
             op("trap", Rule::illegal_operand,
                "Matmul is to multiply {} by {} by {}, but each must be positive", int32_t(job.m),
                int32_t(job.k), int32_t(job.n));
-        if (!sums_bytes_ && !keeps_sums)
+        if (!depth_)
             op("trap", Rule::illegal_operand, "a Matmul object is used before it has a tiling");
         a_.start(source_of<A>(job.a, job.a_extra, job.m, origin.m, origin.ka, !job.transposes_a,
                               !job.transposes_scale_a));
@@ -304,8 +319,6 @@ private:
 
     /* Multiplying */
 
-    __aicore__ uint64_t sums() const { return sums_ + sums_slot_ * sums_bytes_; }
-
     __aicore__ void leave_unit_flags()
     {
         if (unit_flag_)
@@ -315,13 +328,13 @@ private:
 
     __aicore__ void take_sums(bool accumulate, bool unit_flag)
     {
-        if (drained_ && !accumulate)
-            sums_slot_ ^= two_sums_;
+        if (drained_ && !accumulate && two_sums_)
+            exchange(sums_, other_sums_);
         drained_ = false;
         if (!unit_flag)
             leave_unit_flags();
         unit_flag_ = unit_flag;
-        sums_released_[sums_slot_].wait();
+        sums_.release.wait();
     }
 
     __aicore__ void load_bias()
@@ -345,77 +358,77 @@ private:
 
     __aicore__ void multiply(bool accumulate)
     {
-        uint32_t end = T::config.isPartialOutput ? Std::min(first_term_ + depth_, job.k) : job.k;
+        const uint32_t depth = depth_;
+        const uint32_t end =
+            T::config.isPartialOutput ? Std::min(first_term_ + depth, job.k) : job.k;
         bool biased = T::config.enableSetBias && job.has_bias && !accumulate && first_term_ == 0;
         if (biased)
             load_bias();
-        for (uint32_t term = first_term_; term < end; term += depth_) {
-            uint32_t terms = Std::min(depth_, end - term);
-            Window a = {tile_.row, term, tile_.rows, terms};
-            Window b = {tile_.column, term, tile_.columns, terms};
-            a_.fetch(a, {info, job.data});
-            b_.fetch(b, {info, job.data});
-
-            WaitFlag<HardEvent::M_MTE1>(half_);
-            if (!halves_)
-                WaitFlag<HardEvent::M_MTE1>(1);
-            uint32_t offset = half_ * (TOTAL_L0A_SIZE / 2);
-            a_.load(l0a_ + offset, a);
-            b_.load(l0b_ + offset, b);
-            SetFlag<HardEvent::MTE1_M>(half_);
-            WaitFlag<HardEvent::MTE1_M>(half_);
-            mad(offset, terms, unit_flag_ ? 2 + (term + terms == end) : 0, biased,
-                !biased && !accumulate);
-            SetFlag<HardEvent::M_MTE1>(half_);
-            if (!halves_)
-                SetFlag<HardEvent::M_MTE1>(1);
-            if (biased)
-                SetFlag<HardEvent::M_MTE1>(table_flag);
-            half_ ^= halves_;
-            biased = false;
-            accumulate = true;
+        Step step = {tile_,  sums_.address,         l0a_, l0b_, half_, halves_, unit_flag_,
+                     biased, !biased && !accumulate};
+        Run a = {}, b = {};
+        for (uint32_t term = first_term_; term < end; term += depth) {
+            if (term >= a.end)
+                a = a_.fetch(step.tile.row, term, {info, job.data});
+            if (term >= b.end)
+                b = b_.fetch(step.tile.column, term, {info, job.data});
+            take_step(step, a, b, term, Std::min(depth, end - term), end - term <= depth);
         }
+        half_ = step.half;
+    }
+
+    __aicore__ void take_step(Step &s, Run &a, Run &b, uint32_t term, uint32_t terms, bool is_last)
+    {
+        uint32_t offset = s.half * (TOTAL_L0A_SIZE / 2);
+        WaitFlag<HardEvent::M_MTE1>(s.half);
+        if (!s.halves)
+            WaitFlag<HardEvent::M_MTE1>(1);
+        a_.load(s.l0a + offset, a, {s.tile.row, term, s.tile.rows, terms});
+        b_.load(s.l0b + offset, b, {s.tile.column, term, s.tile.columns, terms});
+        SetFlag<HardEvent::MTE1_M>(s.half);
+        WaitFlag<HardEvent::MTE1_M>(s.half);
+        mad(s, offset, terms, s.unit_flag ? 2 + is_last : 0, a.transposes);
+        SetFlag<HardEvent::M_MTE1>(s.half);
+        if (!s.halves)
+            SetFlag<HardEvent::M_MTE1>(1);
+        if (s.biased)
+            SetFlag<HardEvent::M_MTE1>(table_flag);
+        s.half ^= s.halves;
+        s.biased = s.zeroed = false;
     }
 
     /* With one row, A2's mad would not take A to be in fractals. */
-    __aicore__ void mad(uint32_t offset, uint32_t terms, uint8_t unit_flag, bool biased,
-                        bool zeroed)
+    __aicore__ static void mad(const Step &s, uint32_t offset, uint32_t terms, uint8_t unit_flag,
+                               bool transposed)
     {
         using In = typename A::T;
         constexpr uint32_t ordered_by_hardware = 10; /* fractals */
-        uint32_t rows = FeedA::is_flat || on_950 ? tile_.rows : Std::max(tile_.rows, 2U);
+        uint32_t rows = FeedA::is_flat || on_950 ? s.tile.rows : Std::max(s.tile.rows, 2U);
 #if ASCSIM_950
-        op<Sum, In>(scaled ? "mad_mx" : "mad", sums(), l0a_ + offset, l0b_ + offset, rows,
-                    scaled ? AlignUp(terms, scaled_terms) : terms, tile_.columns, unit_flag, false,
-                    biased, zeroed, 0, !FeedA::is_flat, b_type<In, typename B::T>());
+        op<Sum, In>(scaled ? "mad_mx" : "mad", s.sums, s.l0a + offset, s.l0b + offset, rows,
+                    scaled ? AlignUp(terms, scaled_terms) : terms, s.tile.columns, unit_flag, false,
+                    s.biased, s.zeroed, 0, !FeedA::is_flat, b_type<In, typename B::T>());
 #else
         static_assert(__is_same(In, typename B::T), "A and B must have the same element type");
         op<Sum, In>(HasSparseIndex<B>::value ? "mad_sp"
                     : __is_same(In, int4b_t) ? "mad_s4"
                                              : "mad",
-                    sums(), l0a_ + offset, l0b_ + offset, rows, terms, tile_.columns, unit_flag,
-                    __is_same(In, float) && a_.transposes(), biased, zeroed, 0);
+                    s.sums, s.l0a + offset, s.l0b + offset, rows, terms, s.tile.columns, unit_flag,
+                    __is_same(In, float) && transposed, s.biased, s.zeroed, 0);
 #endif
-        if (rows / side * (tile_.columns / side) < ordered_by_hardware)
+        if (rows / side * (s.tile.columns / side) < ordered_by_hardware)
             pipe_barrier(PIPE_M);
-    }
-
-    __aicore__ void end_feeds()
-    {
-        a_.end();
-        b_.end();
-        bias_released_.wait();
     }
 
     FeedA a_;
     FeedB b_;
     Sweep sweep_ = {};
     Tile tile_;
-    uint64_t l0a_, l0b_, bias_, scales_, sums_;
-    uint32_t depth_, first_term_, sums_bytes_ = 0, sums_slot_ = 0, half_;
+    Sums sums_, other_sums_;
+    uint64_t l0a_, l0b_, bias_, scales_;
+    uint32_t depth_ = 0, first_term_, half_;
     bool halves_, two_sums_ = false, skipped_ = false, drained_ = false, unit_flag_ = false;
     Release<HardEvent::MTE1_MTE2> bias_released_;
-    Release<HardEvent::FIX_M> sums_released_[2];
 };
 
 } // namespace ascsim::mm

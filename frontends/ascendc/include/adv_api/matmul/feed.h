@@ -34,6 +34,14 @@ private:
     uint8_t bit_ = 0;
 };
 
+/* Pairs of buffers change places rather than being indexed, which keeps them in registers. */
+template <typename T> __aicore__ inline void exchange(T &a, T &b)
+{
+    T old = a;
+    a = b;
+    b = old;
+}
+
 /* Where a matrix is, and which of it is wanted. */
 struct Source {
     uint64_t address, extra; /* the latter of its scales or its sparse index */
@@ -46,6 +54,24 @@ struct Source {
 /* A range of lines and of terms. */
 struct Window {
     uint32_t line, term, lines, terms;
+};
+
+/* The tiles of some lines that follow one another in L1, up to the term `end`. */
+struct Run {
+    Panel first;
+    uint32_t step, end;
+    bool transposes;
+};
+
+struct Slot {
+    uint64_t address;
+    Window panel = {};
+    Release<HardEvent::MTE1_MTE2> release;
+
+    __aicore__ bool holds(uint32_t line, uint32_t term) const
+    {
+        return line - panel.line < panel.lines && term - panel.term < panel.terms;
+    }
 };
 
 struct UserWords {
@@ -69,7 +95,6 @@ template <typename Matrix, bool A, CopyIn *Callback, bool ByPanels> class Feed {
     static constexpr bool in_l1 = PhyPosIsL1(Matrix::pos);
     static constexpr bool copies_extra =
         (scaled || sparse) && extra_memory<Matrix>() != Hardware::L1;
-    static constexpr uint32_t none = ~0U;
 
 public:
     static constexpr bool copies = !in_l1 || copies_extra;
@@ -102,13 +127,22 @@ public:
     /* False if it is already as small as it can be. */
     __aicore__ bool shrink()
     {
-        uint32_t &count = line_step_ > 1 ? line_step_ : term_step_ > 1 ? term_step_ : slots_;
-        bool can = count > 1;
-        count -= can;
-        return can;
+        if (line_step_ > 1)
+            line_step_--;
+        else if (term_step_ > 1)
+            term_step_--;
+        else if (slots_ > 1)
+            slots_--;
+        else
+            return false;
+        return true;
     }
 
-    __aicore__ void place(uint64_t address) { address_ = address; }
+    __aicore__ void place(uint64_t address)
+    {
+        current_.address = address;
+        other_.address = address + slot_bytes();
+    }
 
     /* A panel has the lines of several tiles only if L1 then holds all their terms. */
     __aicore__ void start(const Source &source)
@@ -118,67 +152,52 @@ public:
         uint32_t rows = resident ? line_step_ : 1;
         panel_lines_ = tile_.lines * rows;
         panel_terms_ = tile_.terms * term_step_ * (Callback ? 1 : line_step_ / rows);
-        held_[0] = held_[1] = none;
-        panel_.lines = 0;
+        current_.panel.lines = other_.panel.lines = 0;
     }
 
-    /* Has the tile in L1 before what MTE1 does next. */
-    __aicore__ void fetch(Window tile, UserWords words)
+    /* Has the tile at this line and term in L1 before what MTE1 does next. */
+    __aicore__ Run fetch(uint32_t line, uint32_t term, UserWords words)
     {
-        if (!copies ||
-            (tile.line - panel_.line < panel_.lines && tile.term - panel_.term < panel_.terms))
-            return;
-        uint32_t row = tile.line / panel_lines_, column = tile.term / panel_terms_;
-        uint32_t name = row * DivCeil(source_.terms, panel_terms_) + column;
-        panel_.line = row * panel_lines_;
-        panel_.term = column * panel_terms_;
-        panel_.lines = Std::min(panel_lines_, source_.lines - panel_.line);
-        panel_.terms = Std::min(panel_terms_, source_.terms - panel_.term);
-
-        leave();
-        slot_ = slots_ - 1 - slot_;
-        releases_[slot_].wait();
-        reading_ = true;
-        if (held_[slot_] == name)
-            return;
-        held_[slot_] = name;
-        if constexpr (!in_l1)
-            copy_panel(words);
-        if constexpr (copies_extra)
-            copy_extra();
-        hand_over<HardEvent::MTE2_MTE1>();
+        if (copies && !current_.holds(line, term)) {
+            change_slots();
+            if (!current_.holds(line, term))
+                fill(line, term, words);
+        }
+        Window from = in_l1 ? whole() : current_.panel;
+        Panel all = {in_l1 ? source_.address : current_.address, is_flat ? 1 : height(from)};
+        uint32_t end = copies ? current_.panel.term + current_.panel.terms : source_.terms;
+        line -= from.line;
+        term = kept(term - from.term);
+        if (!source_.terms_across)
+            return {part_of<T>(all, term, line), tile_.terms * block, end, true};
+        return {part_of<T>(all, line, term), kept(tile_.terms) / per_block<T> * all.height * block,
+                end, false};
     }
 
-    __aicore__ void load(uint64_t dst, Window tile) const
+    /* Loads the run's first tile, and moves the run on. */
+    __aicore__ void load(uint64_t dst, Run &run, Window tile) const
     {
-        Window from = in_l1 ? whole() : panel_;
-        Panel all = {in_l1 ? source_.address : slot_address(), height(from)};
-        uint32_t line = tile.line - from.line, term = kept(tile.term - from.term);
         uint32_t terms = scaled ? AlignUp(tile.terms, scaled_terms) : kept(tile.terms);
         if constexpr (is_flat)
-            load_straight<A, T>(dst, {all.address + bytes_of<T>(term), side}, 1,
-                                DivCeil(terms, side));
+            load_straight<A, T>(dst, {run.first.address, side}, 1, DivCeil(terms, side));
         else if constexpr (sparse)
-            load_sparse(dst, all, line, term, tile.lines, terms);
-        else if (source_.terms_across)
-            load_straight<A, T>(dst, part_of<T>(all, line, term), tile.lines, terms);
+            load_sparse(dst, run.first, tile.lines, terms);
+        else if (run.transposes)
+            load_transposed<A, T>(dst, run.first, tile.lines, terms);
         else
-            load_transposed<A, T>(dst, part_of<T>(all, term, line), tile.lines, terms);
+            load_straight<A, T>(dst, run.first, tile.lines, terms);
         if constexpr (scaled)
             load_scales(dst, tile);
+        run.first.address += run.step;
     }
 
     __aicore__ void end()
     {
         leave();
-        releases_[0].wait();
-        releases_[1].wait();
-        held_[0] = held_[1] = none;
-        panel_.lines = 0;
-        slot_ = 0;
+        current_.release.wait();
+        other_.release.wait();
+        current_.panel.lines = other_.panel.lines = 0;
     }
-
-    __aicore__ bool transposes() const { return !source_.terms_across; }
 
 private:
     /* A sparse matrix keeps two of every four terms. */
@@ -195,8 +214,7 @@ private:
         return data_bytes() + (copies_extra ? elements / (sparse ? 8 : 32) : 0);
     }
 
-    __aicore__ uint64_t slot_address() const { return address_ + slot_ * slot_bytes(); }
-    __aicore__ uint64_t extra_address() const { return slot_address() + data_bytes(); }
+    __aicore__ uint64_t extra_address() const { return current_.address + data_bytes(); }
     __aicore__ Window whole() const { return {0, 0, source_.all_lines, source_.all_terms}; }
 
     __aicore__ uint32_t height(Window panel) const
@@ -207,27 +225,49 @@ private:
     __aicore__ void leave()
     {
         if (reading_)
-            releases_[slot_].set();
+            current_.release.set();
         reading_ = false;
     }
 
-    __aicore__ void copy_panel(UserWords words) const
+    __aicore__ void change_slots()
     {
-        Panel dst = {slot_address(), height(panel_)};
+        leave();
+        if (slots_ == 2)
+            exchange(current_, other_);
+        current_.release.wait();
+        reading_ = true;
+    }
+
+    __aicore__ void fill(uint32_t line, uint32_t term, UserWords words)
+    {
+        line -= line % panel_lines_;
+        term -= term % panel_terms_;
+        current_.panel = {line, term, Std::min(panel_lines_, source_.lines - line),
+                          Std::min(panel_terms_, source_.terms - term)};
+        if constexpr (!in_l1)
+            copy_panel(current_.panel, words);
+        if constexpr (copies_extra)
+            copy_extra(current_.panel);
+        hand_over<HardEvent::MTE2_MTE1>();
+    }
+
+    __aicore__ void copy_panel(Window panel, UserWords words) const
+    {
+        Panel dst = {current_.address, height(panel)};
         if constexpr (Callback != nullptr) {
             LocalTensor<int8_t> l1;
             l1.SetAddr(
                 {data_bytes(), dst.address, nullptr, uint8_t(A ? TPosition::A1 : TPosition::B1)});
-            uint32_t line = panel_.line / tile_.lines, term = panel_.term / tile_.terms;
+            uint32_t line = panel.line / tile_.lines, term = panel.term / tile_.terms;
             Callback(l1, (__gm__ void *)source_.address, A ? line : term, A ? term : line,
-                     A ? panel_.lines : panel_.terms, A ? panel_.terms : panel_.lines, words.info,
+                     A ? panel.lines : panel.terms, A ? panel.terms : panel.lines, words.info,
                      words.data);
         } else {
             bool across = source_.terms_across;
-            uint32_t term = kept(panel_.term), terms = kept(panel_.terms);
+            uint32_t term = kept(panel.term), terms = kept(panel.terms);
             uint32_t all_terms = kept(source_.all_terms);
-            copy_part(dst, across ? panel_.line : term, across ? term : panel_.line,
-                      across ? panel_.lines : terms, across ? terms : panel_.lines,
+            copy_part(dst, across ? panel.line : term, across ? term : panel.line,
+                      across ? panel.lines : terms, across ? terms : panel.lines,
                       across ? source_.all_lines : all_terms,
                       across ? all_terms : source_.all_lines);
         }
@@ -255,29 +295,29 @@ private:
 
     /* In L1 a block has a pair of scales for each of 16 lines, and the next has their next pair.
      * The index has a quarter of the bytes of its matrix, in the same order. */
-    __aicore__ void copy_extra() const
+    __aicore__ void copy_extra(Window panel) const
     {
-        uint64_t line = panel_.line, src = source_.extra;
+        uint64_t line = panel.line, src = source_.extra;
         if constexpr (sparse) {
-            uint32_t blocks = height(panel_) / 4, pitch = AlignUp(source_.extra_lines, side) / 4;
-            uint64_t group = kept(panel_.term) / per_block<T>;
+            uint32_t blocks = height(panel) / 4, pitch = AlignUp(source_.extra_lines, side) / 4;
+            uint64_t group = kept(panel.term) / per_block<T>;
             copy_runs({extra_address(), blocks}, src + (group * pitch + line / 4) * block,
-                      DivCeil(kept(panel_.terms), per_block<T>), blocks, pitch);
+                      DivCeil(kept(panel.terms), per_block<T>), blocks, pitch);
         } else {
-            uint64_t pair = panel_.term / scaled_terms;
+            uint64_t pair = panel.term / scaled_terms;
             uint64_t all_pairs = DivCeil(source_.extra_terms, scaled_terms);
-            Panel dst = {extra_address(), DivCeil(panel_.terms, scaled_terms)};
+            Panel dst = {extra_address(), DivCeil(panel.terms, scaled_terms)};
             if constexpr (Matrix::scaleFormat == CubeFormat::NZ) {
                 copy_runs(dst, src + (line / side * all_pairs + pair) * block,
-                          DivCeil(panel_.lines, side), dst.height, all_pairs);
+                          DivCeil(panel.lines, side), dst.height, all_pairs);
             } else if (source_.extra_terms_across) {
                 op("set_mte2_nz_para", uint64_t(dst.height) << 32 | 1 << 16 | 1);
                 op<bits<16>>("copy_gm_to_cbuf_multi_dn2nz", dst.address,
                              src + 2 * (line * all_pairs + pair), 0, 2 * all_pairs, dst.height,
-                             panel_.lines, 0);
+                             panel.lines, 0);
             } else {
                 copy_rows<uint16_t>(dst, src + 2 * (pair * source_.extra_lines + line), dst.height,
-                                    panel_.lines, source_.extra_lines);
+                                    panel.lines, source_.extra_lines);
             }
         }
     }
@@ -285,7 +325,7 @@ private:
     __aicore__ void load_scales(uint64_t dst, Window tile) const
     {
         Window from =
-            copies_extra ? panel_ : Window{0, 0, source_.extra_lines, source_.extra_terms};
+            copies_extra ? current_.panel : Window{0, 0, source_.extra_lines, source_.extra_terms};
         uint32_t pairs = DivCeil(tile.terms, scaled_terms);
         op(A ? "load_cbuf_to_ca_mx" : "load_cbuf_to_cb_mx", uint32_t(dst) / 16,
            copies_extra ? extra_address() : source_.extra, (tile.line - from.line) / side,
@@ -293,24 +333,21 @@ private:
            DivCeil(from.terms, scaled_terms), pairs);
     }
 
-    __aicore__ void load_sparse(uint64_t dst, Panel all, uint32_t line, uint32_t term,
-                                uint32_t lines, uint32_t terms) const
+    __aicore__ void load_sparse(uint64_t dst, Panel src, uint32_t lines, uint32_t terms) const
     {
         uint32_t groups = DivCeil(lines, side);
         uint64_t index = copies_extra ? extra_address() : source_.extra;
-        for (uint32_t i = 0; i < DivCeil(terms, per_block<T>); i++) {
-            uint64_t offset = part_of<T>({0, all.height}, line, term + i * per_block<T>).address;
-            op("load_cbuf_to_cb_sp", dst + i * groups * fractal, all.address + offset,
-               index + offset / 4, 0, groups);
-        }
+        uint64_t offset = src.address - (in_l1 ? source_.address : current_.address);
+        for (uint32_t i = 0; i < DivCeil(terms, per_block<T>); i++)
+            op("load_cbuf_to_cb_sp", dst + i * groups * fractal,
+               src.address + i * src.height * block, index + (offset + i * src.height * block) / 4,
+               0, groups);
     }
 
     Source source_;
-    Window tile_, panel_ = {}; /* the latter is what the current slot holds */
-    uint32_t line_step_, term_step_, panel_lines_, panel_terms_;
-    uint64_t address_;
-    uint32_t slots_, slot_ = 0, held_[2];
-    Release<HardEvent::MTE1_MTE2> releases_[2];
+    Window tile_;
+    uint32_t slots_, line_step_, term_step_, panel_lines_, panel_terms_;
+    Slot current_, other_;
     bool reading_ = false;
 };
 
