@@ -61,7 +61,8 @@ static int64_t share(const Axis *axis, int64_t unit, int64_t count)
 static double split_cost(const Problem *p, Shape single, int64_t cores)
 {
     double m = (double)padded(single.m, SIDE), n = (double)padded(single.n, SIDE);
-    double cost = (m * n / (SIDE * SIDE * SIDE) + (m + n) / SIDE) * (double)single.k;
+    double sweeps = p->n.base > 0 ? (double)pieces(single.n, p->n.base) : 1; /* over A */
+    double cost = (m * n / (SIDE * SIDE * SIDE) + (m * sweeps + n) / SIDE) * (double)single.k;
     bool ragged = p->m.length % single.m || p->n.length % single.n || p->k.length % single.k;
     bool unpaired = cores % 2 && p->cores % 2 == 0; /* vector cores are launched in pairs */
     return cost * (ragged ? 1.5 : 1) * (unpaired ? 4 : 1);

@@ -5,7 +5,7 @@
 #include "config.h"
 
 namespace AscendC::Impl {
-constexpr int32_t L1_SIZE = 512 * 1024, DB_ON = 2, DB_OFF = 1;
+constexpr int32_t L1_SIZE = 512 * 1024, DB_ON = 2, DB_OFF = 1, QUEUE_DEPTH = 1;
 }
 
 namespace ascsim::mm {
