@@ -49,6 +49,8 @@ static const Row scalar_rows[] = {
     OP(get_acc_val,     A950, "$result = bits_of(AscendC::GetReduceRepeatSumSpr<float>());")
     OP(get_max_min_cnt, A950, "{ float value, index; AscendC::GetReduceRepeatMaxMinSpr(value, index); "
                               "$result = bits_of(value) | bits_of(index) << 32; }")
+    OP(get_place,       BOTH, "$result = 0;")
+    OP(act_for,         BOTH, "(void)$value;")
     FORM(Get,           BOTH, "$result = @();")
     OP(set_atomic,      BOTH, "@_$S();")
     OP(set_nd_para,     A950, "set_loop3_para($value);")

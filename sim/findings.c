@@ -1,5 +1,6 @@
 #include "sim/findings.h"
 
+#include "sim/errands.h"
 #include "sim/logbook.h"
 #include "sim/wording.h"
 
@@ -64,7 +65,9 @@ Finding *finding_open(Launch *launch, Rule rule, AscSeverity severity, Place pla
 {
     Findings *findings = launch->findings;
     uint64_t kind = (uint64_t)variant << 32 | rule << 8 | severity;
-    uint64_t instructions[] = {kind, pc_key(place), pc_key(other)};
+    uint64_t instructions[] = {kind, pc_key(place), pc_key(other),
+                               (uintptr_t)errand_source(launch, place),
+                               (uintptr_t)errand_source(launch, other)};
     uint64_t *number = map_slot(&findings->by_instruction, instructions, sizeof instructions);
     Finding *fresh = NULL;
     if (!*number) {
@@ -180,13 +183,25 @@ bool findings_has_race(const Launch *launch, Place place)
     return false;
 }
 
+/* Sync cannot be added to an errand, so the usual advice about a race would not help. */
+static const char *advice_of(const Finding *f)
+{
+    bool in_errand =
+        errand_source(f->launch, f->places[0]) || errand_source(f->launch, f->places[1]);
+    return *f->hazard && in_errand && f->rule != RULE_BUFFER_OVERLAP
+               ? "the cube core does that for Matmul: write its inputs before the call, wait for "
+                 "its "
+                 "result before using that or changing them, and End one object before the next"
+               : text_string(&f->advice);
+}
+
 static AscFinding exported(const Finding *f)
 {
     return (AscFinding){
         .rule = rule_name(f->rule),
         .severity = f->severity,
         .message = text_string(&f->message),
-        .advice = text_string(&f->advice),
+        .advice = advice_of(f),
         .hazard = f->hazard,
         .memory = f->memory,
         .buffer = pool_string(f->pool, f->buffer),

@@ -3,6 +3,7 @@
 #include "isa/alu.h"
 #include "sim/core.h"
 #include "sim/dispatch.h"
+#include "sim/errands.h"
 #include "sim/findings.h"
 #include "sim/modes.h"
 #include "sim/output.h"
@@ -141,6 +142,8 @@ static void run_system(Core *core, const Insn *insn)
     case OP_get_subblockid:  *result = core->id % BLOCK_CORES == 2; break;
     case OP_get_subblockdim: *result = kernel_cores(launch->kernel->kind, core->kind); break;
     case OP_get_coreid:      *result = physical_core(core); break;
+    case OP_get_place:       *result = core->pc + 1; break;
+    case OP_act_for:         errand_begin(core, operand(core, 0)); break;
     case OP_get_sys_cnt:     *result = system_counter(core); break;
     case OP_get_ctrl:        *result = core->modes.ctrl; break;
     case OP_get_st_atomic_cfg: *result = core->modes.st_atomic_cfg; break;

@@ -1,12 +1,14 @@
 #include "sim/wording.h"
 
 #include "isa/spelling.h"
+#include "sim/errands.h"
 
 #include <inttypes.h>
 
 const Loc *place_loc(const Launch *launch, Place place)
 {
-    return kernel_user_loc(launch->kernel, place_insn(launch, place)->loc);
+    const Insn *source = errand_source(launch, place);
+    return kernel_user_loc(launch->kernel, (source ? source : place_insn(launch, place))->loc);
 }
 
 static const char *loc_name(const Launch *launch, const Loc *loc, Place place, Place from)

@@ -29,8 +29,8 @@ enum class Ask : uint8_t {
 
 struct Message {
     uint32_t number;
-    Ask ask;
-    uint8_t object, unused[2];
+    Ask ask : 4;
+    uint32_t object : 4, place : 24; /* the line that asks */
     uint64_t body[15];
 
     template <typename Body> __aicore__ Body as() const
@@ -130,7 +130,7 @@ public:
         require_open();
         if (sent_ - taken_ == Mailbox::slots)
             await_taken(taken_ + 1);
-        Message message = {sent_ + 1, ask, object};
+        Message message = {sent_ + 1, ask, object, uint32_t(op("get_place"))};
         __builtin_memcpy(message.body, &body, sizeof body);
         send(message, box_.slot(sent_++));
     }

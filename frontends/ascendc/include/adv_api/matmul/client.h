@@ -1,12 +1,11 @@
 /* client.h - Matmul in mixed mode, as a vector core uses it. On the cube core the same object holds
  * the service, and its methods do nothing.
  *
- * Each method posts and waits as the vendor's does. On A2 a wait holds the scalar unit, and UB is
- * reached through GM. On the 950 it holds only the pipe that reads C: MTE2, or V if C is in UB. */
+ * Each method posts and waits as the vendor's does. On A2, C reaches UB by way of GM. */
 #ifndef ASCSIM_ADV_API_MATMUL_CLIENT_H
 #define ASCSIM_ADV_API_MATMUL_CLIENT_H
 
-#include "server.h"
+#include "channel.h"
 
 namespace ascsim::mm {
 
@@ -25,7 +24,7 @@ public:
     {
         if ASCEND_IS_AIC
             service.open(object, tiling);
-        object_ = object;
+        channel_.object = object;
         adopt(tiling);
     }
 
@@ -38,23 +37,23 @@ public:
         adopt(tiling);
         HalfTiling halves[2];
         __builtin_memcpy(halves, &tiling_, sizeof halves);
-        post(Ask::first_half, halves[0]);
-        post(Ask::init, halves[1]);
+        channel_.post(Ask::first_half, halves[0]);
+        channel_.post(Ask::init, halves[1]);
     }
 
     __aicore__ void SetOrgShape(int m, int n, int k) { SetOrgShape(m, n, k, k, n); }
 
     __aicore__ void SetOrgShape(int m, int n, int ka, int kb, int cColumns = 0)
     {
-        post(Ask::origin,
-             Origin{uint32_t(m), uint32_t(n), uint32_t(ka), uint32_t(kb), uint32_t(cColumns)});
+        channel_.post(Ask::origin, Origin{uint32_t(m), uint32_t(n), uint32_t(ka), uint32_t(kb),
+                                          uint32_t(cColumns)});
     }
 
-    __aicore__ void SetUserDefInfo(uint64_t info) { post(Ask::info, info); }
+    __aicore__ void SetUserDefInfo(uint64_t info) { channel_.post(Ask::info, info); }
 
     __aicore__ void SetHF32(bool enable = false, int32_t rounding = 0)
     {
-        post(Ask::hf32, Precision{enable, rounding});
+        channel_.post(Ask::hf32, Precision{enable, rounding});
     }
 
     template <typename U> __aicore__ void SetWorkspace(const __gm__ U *address, int)
@@ -74,7 +73,7 @@ public:
         static_assert(!is_dual, "enableMixDualMaster allows only IterateAll");
         if (!on_vector || (T::paired && !on_950))
             return false;
-        if (job_.fresh)
+        if (channel_.job.fresh)
             begun_ = fetched_ = 0;
         else if (++begun_ >= tiles() || !Sync)
             return begun_ < tiles();
@@ -89,7 +88,7 @@ public:
             w.accumulates = accumulate;
         }
         is_sync_ = Sync;
-        ask(w, tiles());
+        channel_.ask(w, tiles());
         return true;
     }
 
@@ -158,7 +157,7 @@ public:
         Work w = {};
         w.ends = true;
         if (is_sync_ && !is_dual)
-            ask(w);
+            channel_.ask(w);
     }
 
     /* All at once */
@@ -181,7 +180,7 @@ public:
         run_into<Sync>(c, whole(target_for(c, c.GetLength(), false), answered(Sync || waited)));
     }
 
-    __aicore__ void WaitIterateAll() { await(on_950 && !PhyPosIsGM(T::C::pos)); }
+    __aicore__ void WaitIterateAll() { channel_.await(on_950 && !PhyPosIsGM(T::C::pos)); }
 
     /* Batches */
 
@@ -216,7 +215,7 @@ public:
                           {batchA, batchB, strideA, strideB}, accumulate));
     }
 
-    __aicore__ void WaitIterateBatch() { await(false); }
+    __aicore__ void WaitIterateBatch() { channel_.await(false); }
 
     template <bool Sync = true>
     __aicore__ Global GetBatchTensorC(uint32_t batchA, uint32_t batchB, bool = false)
@@ -253,12 +252,12 @@ public:
 private:
     friend Setters<Client, T>;
 
-    __aicore__ Job &job() { return job_; }
+    __aicore__ Job &job() { return channel_.job; }
 
     __aicore__ void adopt(const TCubeTiling *tiling)
     {
         tiling_ = T::tiling(tiling);
-        job_ = {};
+        channel_.job = {};
         this->SetSingleShape(tiling_.singleCoreM, tiling_.singleCoreN, tiling_.singleCoreK);
         workspace_ = 0;
     }
@@ -271,107 +270,6 @@ private:
             return at(tensor);
         hand_over<HardEvent::V_MTE3>();
         return sender.stage(at(tensor), tensor.GetLength());
-    }
-
-    template <typename Matrix>
-    __aicore__ static void stage(uint64_t &data, uint64_t &scales, uint32_t lines, uint32_t terms,
-                                 bool terms_across)
-    {
-        using In = typename Matrix::T;
-        uint32_t rows = terms_across ? lines : terms, columns = terms_across ? terms : lines;
-        if constexpr (PhyPosIsUB(Matrix::pos))
-            data = sender.stage(
-                data, bytes_of<In>(AlignUp(columns, per_block<In>) *
-                                   AlignUp(rows, Matrix::format == CubeFormat::NZ ? side : 1)));
-        if constexpr (extra_memory<Matrix>() == Hardware::UB) {
-            if (Matrix::scaleFormat != CubeFormat::NZ)
-                op("unsupported", "Matmul with scales in UB that are not NZ");
-            scales =
-                sender.stage(scales, DivCeil(lines, side) * DivCeil(terms, scaled_terms) * block);
-        }
-    }
-
-    /* The 950 reads its inputs in UB only now. */
-    __aicore__ void supply_inputs(Job &job) const
-    {
-        if constexpr (T::paired)
-            signal_cube<on_950 ? PIPE_S : PIPE_MTE3>(met_flag);
-        if constexpr (Inputs<T>::in_gm)
-            signal_cube<PIPE_MTE3>(gm_flag);
-        if constexpr (Inputs<T>::on_chip) {
-            if (Inputs<T>::in_ub && (T::batched || T::paired))
-                op("unsupported", "Matmul on the 950 with batched or shared inputs from UB");
-            stage<typename T::A>(job.a, job.a_extra, job.m, job.k, !job.transposes_a);
-            stage<typename T::B>(job.b, job.b_extra, job.n, job.k, job.transposes_b);
-            if (PhyPosIsUB(T::Bias::pos) && job.has_bias)
-                job.bias = sender.stage(job.bias, job.n * sizeof(typename T::Bias::T));
-            signal_cube<PIPE_MTE3>(l1_flag);
-        }
-        sender.end_group();
-    }
-
-    /* Of two that ask as one, the first posts. A post forgets the bias, and that inputs were set.
-     */
-    template <typename Body> __aicore__ void post(Ask what, const Body &body)
-    {
-        if constexpr (on_vector && !is_dual) {
-            if (!T::paired || get_subblockid() == 0)
-                sender.post(what, object_, body);
-            if (!on_950 || what != Ask::origin)
-                job_.fresh = job_.has_bias = false;
-        }
-    }
-
-    /* `pieces` are the tiles or batches that may each be answered. */
-    __aicore__ void ask(Work w, uint32_t pieces = 1)
-    {
-        if ASCEND_IS_AIV {
-            w.job = job_;
-            promise(w.answers == Answers::each ? Std::min(pieces, most_answers)
-                                               : uint32_t(w.answers));
-            if (job_.fresh && w.multiplies) {
-                supply_inputs(w.job);
-                lent_l1_ = Inputs<T>::in_l1;
-            }
-            w.waits_for_ub = on_950 && w.drains && PhyPosIsUB(w.position);
-            if (w.waits_for_ub)
-                signal_cube<PIPE_V>(ub_free_flag(object_));
-            w.releases_l1 = w.ends && lent_l1_;
-            if (w.releases_l1)
-                sender.expect_l1_release();
-            lent_l1_ &= !w.ends;
-            post(Ask::work, w);
-        }
-    }
-
-    /* The 950's scalar unit does not wait for answers, so only the depth of its queues keeps their
-     * counter from running over. This stands in for that. */
-    __aicore__ void promise(uint32_t answers)
-    {
-        if (on_950 && answers && awaited_ && unknown_ + answers > most_answers) {
-            if (awaited_on_v_)
-                hand_over<HardEvent::V_S>();
-            else
-                hand_over<HardEvent::MTE2_S>();
-            unknown_ -= Std::min(awaited_, unknown_);
-            awaited_ = 0;
-        }
-        unknown_ += answers;
-    }
-
-    __aicore__ void await(bool on_v)
-    {
-        if ASCEND_IS_AIV {
-            uint16_t id = is_dual && !on_950
-                              ? object_
-                              : answer_flag(object_, T::paired ? 0 : get_subblockid());
-            if (on_950 && on_v)
-                await_signal<PIPE_V>(id);
-            else
-                await_signal<PIPE_MTE2>(id);
-            awaited_++;
-            awaited_on_v_ = on_v;
-        }
     }
 
     static constexpr Answers answered(bool is) { return is ? Answers::last : Answers::none; }
@@ -412,30 +310,19 @@ private:
     template <bool Sync> __aicore__ void run(const Work &w)
     {
         if constexpr (on_vector && is_dual) {
-            meet_master(w);
+            channel_.meet_master(w);
         } else if ASCEND_IS_AIV {
-            if (!job_.fresh && w.multiplies)
+            if (!channel_.job.fresh && w.multiplies)
                 op("trap", Rule::illegal_operand,
                    "this product has no inputs: SetTensorA or SetTensorB must come after the last "
                    "product, and after SetOrgShape");
             if (T::batched && w.multiplies && !w.batches)
                 op("unsupported", "IterateAll in mixed mode on matrices with a layout");
-            ask(w, w.batches);
+            channel_.ask(w, w.batches);
         }
         is_sync_ = Sync;
         if constexpr (Sync)
-            await(w.position != TPosition::GM);
-    }
-
-    __aicore__ void meet_master(const Work &w)
-    {
-        promise(uint32_t(w.answers));
-        if constexpr (!on_950)
-            signal_cube<PIPE_MTE3>(met_flag);
-        else if (w.position != TPosition::GM)
-            signal_cube<PIPE_V>(ub_free_flag(object_));
-        if constexpr (Inputs<T>::in_gm)
-            signal_cube<PIPE_MTE3>(gm_flag);
+            channel_.await(w.position != TPosition::GM);
     }
 
     template <bool Sync> __aicore__ void run_into(const Local &c, const Work &w)
@@ -456,16 +343,16 @@ private:
             w.multiplies = !w.ends;
             w.accumulates = accumulates_;
         }
-        ask(w);
+        channel_.ask(w);
         if (waits)
-            await(target.position != TPosition::GM);
+            channel_.await(target.position != TPosition::GM);
     }
 
     /* Waits for the next piece of the workspace, and gives its address. */
     __aicore__ uint64_t next_ready(uint64_t bytes)
     {
         if (fetched_ < most_answers)
-            await(false);
+            channel_.await(false);
         return workspace_ + fetched_++ * bytes;
     }
 
@@ -482,18 +369,16 @@ private:
 
     __aicore__ uint32_t tiles() const
     {
-        uint32_t deep = T::config.isPartialOutput ? DivCeil(job_.k, tiling_.baseK) : 1;
-        return DivCeil(job_.m, tiling_.baseM) * DivCeil(job_.n, tiling_.baseN) * deep;
+        uint32_t deep = T::config.isPartialOutput ? DivCeil(channel_.job.k, tiling_.baseK) : 1;
+        return DivCeil(channel_.job.m, tiling_.baseM) * DivCeil(channel_.job.n, tiling_.baseN) *
+               deep;
     }
 
     TCubeTiling tiling_;
-    Job job_ = {};
+    Channel<T> channel_;
     uint64_t workspace_ = 0;
     uint32_t begun_ = 0, fetched_ = 0; /* tiles or batches of this product */
-    uint32_t unknown_ = 0,
-             awaited_ = 0; /* answers that the scalar unit has not seen, and of those */
-    uint8_t object_ = 0;
-    bool is_sync_ = false, accumulates_ = false, lent_l1_ = false, awaited_on_v_ = false;
+    bool is_sync_ = false, accumulates_ = false;
 };
 
 } // namespace ascsim::mm

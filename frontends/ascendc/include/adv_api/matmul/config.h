@@ -358,8 +358,9 @@ namespace Impl::Detail {
 #define ASCSIM_POLICY_PARTS(X)                                                     \
     X(Scheduler)                                                                   \
     X(BatchScheduler)                                                              \
-    X(BiasScheduler) X(CopyCubeInA) X(CopyCubeInB) X(CopyCubeOut) X(CubeInBufferA) \
-        X(CubeInBufferB) X(CubeOutBuffer)
+    X(BiasScheduler)                                                               \
+    X(CopyCubeInA) X(CopyCubeInB) X(CopyCubeOut) X(CubeInBufferA) X(CubeInBufferB) \
+        X(CubeOutBuffer)
 
 #define ASCSIM_AS_VOID(part) using part = void;
 #define ASCSIM_POLICY(name, which)                                                   \

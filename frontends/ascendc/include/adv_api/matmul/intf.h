@@ -48,6 +48,7 @@ template <typename... List> __aicore__ inline void serve(uint64_t workspace, Lis
         Message message;
         uint32_t who = receiver.receive(message);
         bool keeps = false;
+        op("act_for", uint32_t(message.place));
         if (message.ask == Ask::copy || message.ask == Ask::copy_to_nz)
             serve_copy(message, who);
         else if (message.ask != Ask::quit && message.ask != Ask::fence)
@@ -57,6 +58,7 @@ template <typename... List> __aicore__ inline void serve(uint64_t workspace, Lis
                         keeps = object.service.serve(message, who);
                 },
                 list...);
+        op("act_for", 0);
         receiver.finish(message.ask, keeps);
     }
 }
@@ -114,6 +116,12 @@ class MatmulClient : public ascsim::mm::Mixed<ASCSIM_MATMUL_TRAITS> {
 public:
     __aicore__ MatmulClient() {}
 };
+
+/* Older kernels call this first. REGIST_MATMUL_OBJ clears the mailboxes, which leaves the modes. */
+__aicore__ inline void clearWorkspace(GM_ADDR)
+{
+    InitSocState();
+}
 
 #ifdef ASCENDC_CUBE_ONLY
 template <ASCSIM_MATMUL_PARAMETERS>
