@@ -94,6 +94,12 @@ static int64_t largest_share(const Axis *axis)
     return limit > 0 ? MIN(limit, axis->length) : axis->length;
 }
 
+/* A matrix that the kernel has put in L1 is one piece, unless the user says how to cut it. */
+static int64_t most_cuts(const Problem *p, Matrix matrix, const Axis *axis)
+{
+    return matrix.in_l1 && largest_share(axis) == axis->length ? 1 : p->cores;
+}
+
 /* Of equal cuts, that with the most rows of cores is taken. If the constraints leave more shares
  * than cores, the kernel must loop over them. */
 static Split split_among_cores(const Problem *p)
@@ -101,8 +107,8 @@ static Split split_among_cores(const Problem *p)
     Split best = {0};
     Problem whole_k = *p;
     whole_k.k = (Axis){.length = (int32_t)largest_share(&p->k)};
-    for (int64_t m = 1; m <= p->cores; m++)
-        for (int64_t n = 1; m * n <= p->cores; n++)
+    for (int64_t m = 1; m <= most_cuts(p, p->a, &p->m); m++)
+        for (int64_t n = 1; m * n <= p->cores && n <= most_cuts(p, p->b, &p->n); n++)
             for (int64_t k = 1; m * n * k <= p->cores && (k == 1 || p->splits_k); k++)
                 try_split(p->splits_k ? p : &whole_k, (Shape){m, n, k}, &best);
     if (!best.cores)
@@ -164,20 +170,19 @@ static int64_t depth_for(const Problem *p, Shape single, int64_t m, int64_t n)
     return 0;
 }
 
-/* A kernel that takes results in UB needs room for about two of them. */
 static bool suits(const Problem *p, Shape single, Shape base)
 {
-    bool fixed = p->m.base > 0 && p->n.base > 0;
-    return (!p->c.in_ub || base.m * base.n * p->c.bits / 8 * (fixed ? 0 : 3) <= p->ub) &&
-           (!p->three_by_three || (single.m <= 3 * base.m && single.k <= 3 * base.k));
+    return !p->three_by_three || (single.m <= 3 * base.m && single.k <= 3 * base.k);
 }
 
-/* The elements loaded for each term, more if there are tails or the tile is shallow. */
-static double tile_cost(Shape single, Shape base)
+/* The elements loaded for each term; more if there are tails, if the tile is shallow, or if it goes
+ * to UB and leaves the kernel no room to work on it. */
+static double tile_cost(const Problem *p, Shape single, Shape base)
 {
     double tiles = (double)(pieces(single.m, base.m) * pieces(single.n, base.n));
     bool ragged = padded(single.m, SIDE) % base.m || padded(single.n, SIDE) % base.n;
-    return tiles * (double)(base.m + base.n) * (ragged ? 1.25 : 1) *
+    bool crowds = p->c.in_ub && 3 * base.m * base.n * p->c.bits / 8 > p->ub;
+    return tiles * (double)(base.m + base.n) * (ragged ? 1.25 : 1) * (crowds ? 16 : 1) *
            (1 + SIDE / (double)MIN(base.k, 4 * SIDE));
 }
 
@@ -189,7 +194,7 @@ static Shape choose_tile(const Problem *p, Shape single)
         for (int64_t n = columns.first; n <= columns.last && m * n <= p->l0c; n += columns.step) {
             Shape base = {m, n, depth_for(p, single, m, n)};
             if (base.k && suits(p, single, base) &&
-                (!best.k || tile_cost(single, base) < tile_cost(single, best)))
+                (!best.k || tile_cost(p, single, base) < tile_cost(p, single, best)))
                 best = base;
         }
     }

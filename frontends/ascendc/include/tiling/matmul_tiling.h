@@ -50,6 +50,21 @@ enum class MatrixMadType : int32_t { NORMAL, HF32, MXMODE };
 enum class DequantType : int32_t { SCALAR, TENSOR };
 enum class ScheduleType : int32_t { INNER_PRODUCT, OUTER_PRODUCT, N_BUFFER_33 };
 
+// clang-format off
+#define ASCSIM_TYPES(X)                                                                          \
+    X(INT64, 64) X(UINT64, 64) X(FLOAT, 32) X(INT32, 32) X(UINT32, 32) X(FLOAT16, 16) X(BF16, 16) \
+    X(BFLOAT16, 16) X(INT16, 16) X(UINT16, 16) X(INT8, 8) X(UINT8, 8) X(HIFLOAT8, 8)             \
+    X(FLOAT8_E4M3FN, 8) X(FLOAT8_E5M2, 8) X(FLOAT8_E8M0, 8) X(INT4, 4) X(FLOAT4_E2M1, 4)         \
+    X(FLOAT4_E1M2, 4)
+// clang-format on
+#define ASCSIM_AS_BITS(name, bits) {DataType::DT_##name, bits},
+#define ASCSIM_AS_BYTES(name, bits) {DataType::DT_##name, (bits + 7) / 8},
+inline const std::map<DataType, uint32_t> DTYPE_BIT_TAB = {ASCSIM_TYPES(ASCSIM_AS_BITS)};
+inline const std::map<DataType, uint32_t> DTYPE_BYTE_TAB = {ASCSIM_TYPES(ASCSIM_AS_BYTES)};
+#undef ASCSIM_AS_BYTES
+#undef ASCSIM_AS_BITS
+#undef ASCSIM_TYPES
+
 struct SysTilingTempBufSize {
     int32_t ubSize = 0, l1Size = 0, l0cSize = 0;
 };
@@ -87,8 +102,8 @@ public:
     {
         problem_.a.bits = problem_.b.bits = problem_.c.bits = problem_.bias.bits = 32;
         problem_.cores = 1;
-        problem_.l0a = int32_t(chip.l0ASize);
-        problem_.l0b = int32_t(chip.l0BSize);
+        problem_.l0a = chip.l0ASize ? int32_t(chip.l0ASize) : 65536;
+        problem_.l0b = chip.l0BSize ? int32_t(chip.l0BSize) : 65536;
         SetBufferSpace();
     }
 
@@ -279,29 +294,11 @@ private:
         return chip;
     }
 
-    static int32_t Bits(DataType type)
-    {
-        using T = DataType;
-        // clang-format off
-        switch (type) {
-        case T::DT_FLOAT: case T::DT_INT32: case T::DT_UINT32:
-            return 32;
-        case T::DT_FLOAT16: case T::DT_BF16: case T::DT_BFLOAT16: case T::DT_INT16: case T::DT_UINT16:
-            return 16;
-        case T::DT_INT8: case T::DT_UINT8: case T::DT_HIFLOAT8: case T::DT_FLOAT8_E4M3FN:
-        case T::DT_FLOAT8_E5M2: case T::DT_FLOAT8_E8M0:
-            return 8;
-        case T::DT_INT4: case T::DT_FLOAT4_E2M1: case T::DT_FLOAT4_E1M2:
-            return 4;
-        default:
-            return 0;
-        } // clang-format on
-    }
-
     static int32_t Describe(AscsimMatmulMatrix &matrix, TPosition position, CubeFormat format,
                             DataType type, bool transposed)
     {
-        matrix = {Bits(type),
+        auto bits = DTYPE_BIT_TAB.find(type);
+        matrix = {bits == DTYPE_BIT_TAB.end() ? 0 : int32_t(bits->second),
                   position == TPosition::TSCM || position == TPosition::A1 ||
                       position == TPosition::B1,
                   position >= TPosition::VECIN && position <= TPosition::VECCALC,

@@ -313,9 +313,7 @@ private:
             channel_.meet_master(w);
         } else if ASCEND_IS_AIV {
             if (!channel_.job.fresh && w.multiplies)
-                op("trap", Rule::illegal_operand,
-                   "this product has no inputs: SetTensorA or SetTensorB must come after the last "
-                   "product, and after SetOrgShape");
+                report_no_inputs();
             if (T::batched && w.multiplies && !w.batches)
                 op("unsupported", "IterateAll in mixed mode on matrices with a layout");
             channel_.ask(w, w.batches);

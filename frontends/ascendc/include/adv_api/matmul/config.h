@@ -355,12 +355,11 @@ struct MatmulCallBackFunc {
 namespace Impl::Detail {
 
 /* The parts that a policy of the user's can replace in the vendor's class. Ours has none. */
-#define ASCSIM_POLICY_PARTS(X)                                                     \
-    X(Scheduler)                                                                   \
-    X(BatchScheduler)                                                              \
-    X(BiasScheduler)                                                               \
-    X(CopyCubeInA) X(CopyCubeInB) X(CopyCubeOut) X(CubeInBufferA) X(CubeInBufferB) \
-        X(CubeOutBuffer)
+#define ASCSIM_POLICY_PARTS(X) \
+    X(Scheduler)               \
+    X(BatchScheduler)          \
+    X(BiasScheduler)           \
+    X(CopyCubeInA) X(CopyCubeInB) X(CopyCubeOut) X(CubeInBufferA) X(CubeInBufferB) X(CubeOutBuffer)
 
 #define ASCSIM_AS_VOID(part) using part = void;
 #define ASCSIM_POLICY(name, which)                                                   \

@@ -117,7 +117,7 @@ public:
         skipped_ =
             T::policy == Policy::upper ? row > column : T::policy == Policy::lower && row < column;
         if (!skipped_) {
-            take_sums(accumulate, has_unit_flag && will_drain);
+            take_sums(accumulate, has_unit_flag && (will_drain || T::Callbacks::DataCopyOutPtr));
             multiply(accumulate);
         }
         return true;
@@ -149,6 +149,8 @@ public:
             }
         }
     }
+
+    __aicore__ bool is_finished() const { return !job.fresh && sweep_.band >= sweep_.width; }
 
     __aicore__ uint32_t tile_area() const
     {
@@ -309,7 +311,7 @@ private:
     /* With partial output, each run of terms is a tile of its own. */
     __aicore__ bool advance()
     {
-        if (sweep_.band >= sweep_.width)
+        if (is_finished())
             return false;
         if (T::config.isPartialOutput && (first_term_ += depth_) < job.k)
             return true;

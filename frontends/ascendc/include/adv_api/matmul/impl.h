@@ -13,6 +13,13 @@ __aicore__ inline void set_hf32(bool enable, int32_t rounding)
     SetHF32TransMode(rounding == 1);
 }
 
+__aicore__ inline void report_no_inputs()
+{
+    op("trap", Rule::illegal_operand,
+       "this product has no inputs: SetTensorA or SetTensorB must come after the last product, and "
+       "on a vector core of A2 after SetOrgShape");
+}
+
 template <typename T> class Direct : public Setters<Direct<T>, T> {
     using Out = typename T::Out;
 
@@ -82,6 +89,8 @@ public:
             for (uint32_t offset = 0; Iterate(false, c[offset]);)
                 offset += engine_.tile_area();
         } else if ASCEND_IS_AIC {
+            if (engine_.is_finished())
+                report_no_inputs();
             while (engine_.next(false, true))
                 engine_.drain(target_of(c, atomic, false));
         }

@@ -160,6 +160,8 @@ private:
             if (unfinished_ && unfinished_ != &engine)
                 unfinished_->end();
             engine.job = w.job;
+            if (!on_950 && !T::config.enableReuse && w.job.data)
+                dcci((__gm__ void *)w.job.data, SINGLE_CACHE_LINE);
         }
         if (w.waits_for_ub)
             await_vector<PIPE_FIX>(ub_free_flag(object_), who);
