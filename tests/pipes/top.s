@@ -16,10 +16,12 @@
     pipe_barrier V
     vmrgsort4.f32 merged, runs, runs + 256, 0, 0, 32, 32, valid=3, suspend=1
     get_vms4_sr %taken
+    pipe_barrier V
     set_mask_count
     set_vector_mask 0, 2 * ((%taken & 0xffff) + (%taken >> 16))
     vreducev2.b32 indices, merged, 0, pattern=odd
     set_mask_norm
     set_vector_mask -1, -1
     get_rsvd_cnt %kept
+    flag_pair V, MTE3
     copy_ubuf_to_gm_align.b32 %y, indices, len_burst=4 * %kept

@@ -45,10 +45,16 @@ static inline double minimum(double a, double b)
     return -maximum(-a, -b);
 }
 
-/* The order of the sorting instructions. */
+/* The order of the sorting instructions: a NaN lies beyond the infinity of its sign. */
 static inline bool outranks(double a, double b)
 {
-    return a > b || (isnan(a) && !isnan(b));
+    int a_beyond = !isnan(a)    ? 0
+                   : signbit(a) ? -1
+                                : 1,
+        b_beyond = !isnan(b)    ? 0
+                   : signbit(b) ? -1
+                                : 1;
+    return a > b || a_beyond > b_beyond;
 }
 
 /* Of two 4-bit elements, the first is in the low half of their byte. */
