@@ -129,7 +129,7 @@ static const Row copy_and_cube_rows[] = {
     FORM(Load2d,        A2, LOAD_2D(""))
     FORM(LoadTranspose, A2,   "@($dst, $src, $start, $repeat, $src_stride, $dst_gap, $(addr_mode ?inc dec), $dst_frac_gap);")
     FORM(LoadTranspose, A950, "@($dst, $src, $start * ($W == 16 ? 1 : 2), $repeat, $src_stride * ($W == 16 ? 1 : 2), "
-                              "$dst_gap, $(addr_mode ?inc dec), $dst_frac_gap, 0);")
+                              "$dst_gap, $(addr_mode ?inc dec), $dst_frac_gap, $src_frac_gap);")
     FORM(LoadSparse, BOTH, "@($(dst s8), (__cbuf__ int8_t *)($(src wide) | $(indices wide) << 32), $start, $repeat);")
     OP_OF(load_cbuf_to_ca_v2, BOTH, "s4", "load_cbuf_to_ca" WINDOW_OF_4_BITS("__ca__"))
     OP_OF(load_cbuf_to_cb_v2, BOTH, "s4", "load_cbuf_to_cb" WINDOW_OF_4_BITS("__cb__"))

@@ -137,7 +137,12 @@ void footprint_load_transpose(Footprint *footprint, const Task *task, const Memo
     Bursts bursts = bursts_of(task);
     if (bursts.count == 0)
         return;
-    add_side(footprint, task, SRC, &bursts.src, bursts.count, &once);
+    uint64_t src_gap = task->args.LoadTranspose.src_frac_gap;
+    if (src_gap && task->family == FAMILY_A2)
+        footprint_forbid(footprint, "only the 950 can leave a gap within a square of the source");
+    Loops fractals = {.count = {square_fractals(task->type), 1}, .src = {(src_gap + 1) * FRACTAL}};
+    bursts.src.length = FRACTAL;
+    add_side(footprint, task, SRC, &bursts.src, bursts.count, &fractals);
     Span *dst = add_operand_run(footprint, task, DST, ACCESS_WRITE, FRACTAL);
     span_repeat(dst, 0, bursts.count, bursts.dst.stride);
     span_repeat(dst, 1, square_fractals(task->type),

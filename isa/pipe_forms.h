@@ -90,7 +90,8 @@
     FIELD(F, src_stride, 0, 65535, 1, "squares") \
     FIELD(F, dst_gap,    0, 65535, 0, "fractals") \
     CHOICE(F, addr_mode, 0, "inc dec") \
-    FIELD(F, dst_frac_gap, 0, 65535, 0, "fractals")
+    FIELD(F, dst_frac_gap, 0, 65535, 0, "fractals") \
+    FIELD(F, src_frac_gap, 0, 65535, 0, "fractals; 950 only")
 
 #define FORM_LoadSparse(F) DST_SRC(F) ADDRESS(F, indices) \
     FIELD(F, start, 0, 65535, 0, "fractals") REPEAT(F)

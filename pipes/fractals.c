@@ -43,26 +43,28 @@ static void transpose_square(const Job *job, Square dst, Square src)
     }
 }
 
-/* `pitch` is the distance between the fractals that a square gives. */
-static void transpose_squares(const Job *job, uint64_t pitch)
+/* The gaps are between the fractals of one square. */
+static void transpose_squares(const Job *job, int64_t dst_gap, int64_t src_gap)
 {
     Bursts bursts = bursts_of(job->task);
     for (uint32_t i = 0; i < bursts.count; i++)
-        transpose_square(job, (Square){job_dst(job, burst_start(&bursts.dst, i)), (int64_t)pitch},
-                         (Square){job_at(job, MEM_L1, burst_start(&bursts.src, i)), FRACTAL});
+        transpose_square(
+            job, (Square){job_dst(job, burst_start(&bursts.dst, i)), (dst_gap + 1) * FRACTAL},
+            (Square){job_at(job, MEM_L1, burst_start(&bursts.src, i)), (src_gap + 1) * FRACTAL});
 }
 
 void run_load2d(const Job *job)
 {
     if (job->task->args.Load2d.transpose)
-        transpose_squares(job, FRACTAL);
+        transpose_squares(job, 0, 0);
     else
         run_copy(job);
 }
 
 void run_load_transpose(const Job *job)
 {
-    transpose_squares(job, (job->task->args.LoadTranspose.dst_frac_gap + 1) * FRACTAL);
+    const LoadTransposeArgs *a = &job->task->args.LoadTranspose;
+    transpose_squares(job, (int64_t)a->dst_frac_gap, (int64_t)a->src_frac_gap);
 }
 
 /* The square that starts at a fractal of an NZ matrix, whose columns of fractals are bursts. */

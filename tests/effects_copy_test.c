@@ -153,11 +153,12 @@ static void load_transpose(Rig *rig, const Task *task)
     for (uint64_t i = 0; i < a->repeat; i++) {
         uint64_t index = a->addr_mode ? a->start - i * a->src_stride : a->start + i * a->src_stride;
         for (uint64_t j = 0; j < fractals; j++)
-            for (uint64_t e = 0; e < 16 * c0; e++)
+            for (uint64_t e = 0; e < 16 * c0; e++) {
+                uint64_t from = s * transposed_from(s, j, e / c0, e % c0);
                 move(rig, task,
                      a->dst + 512 * (i * (1 + a->dst_gap) + j * (1 + a->dst_frac_gap)) + s * e,
-                     a->src + 512 * fractals * index + s * transposed_from(s, j, e / c0, e % c0),
-                     s);
+                     a->src + 512 * (fractals * index + from / 512 * a->src_frac_gap) + from, s);
+            }
     }
 }
 

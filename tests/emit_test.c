@@ -133,6 +133,7 @@ static Operand sample_operand(Builder *b, const Insn *insn, unsigned index)
     const ArgInfo *info = &ops[insn->op].form->args[index];
     bool is_fixed = is_among(info->name, "sid part dual subblock nz2dn no_gemv k_align bias offset "
                                          "repeat_stride src_high dst_high accumulate round");
+    is_fixed |= strcmp(info->name, "src_frac_gap") == 0 && builder_kernel(b)->family == &family_a2;
     is_fixed |= ops[insn->op].form->id == FORM_ID_VecCompare && strcmp(info->name, "repeat") == 0;
     if (info->kind == ARG_RESULT || arg_file(info->kind) != FILE_SCALAR)
         return builder_register(b);

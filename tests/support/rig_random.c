@@ -118,7 +118,7 @@ static Modes random_modes(void)
     modes.ctrl |= (uint64_t)(random_below(4) == 0) << CTRL_CONVERSIONS_WRAP;
     for (int i = 0; i < LATTICE_LOOPS; i++)
         modes.lattice_stride[i] = random_bits() >> random_below(64);
-    modes.lattice_pads = random_bits() & random_bits() & 0x0101010101010101;
+    modes.lattice_pads = random_bits() & 0x0101010101010101 >> 16 * random_below(4);
     modes.lattice_pad_val = random_bits();
     modes.loop_to_ub = random_loop();
     modes.loop_to_l1 = random_loop();

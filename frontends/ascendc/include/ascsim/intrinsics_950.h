@@ -182,8 +182,6 @@ load_cbuf_to_cb_transpose(__cb__ T *dst, const __cbuf__ T *src, uint16_t start, 
 {
     using namespace ascsim;
     constexpr int64_t fractal = 512, square = sizeof(T) == 2 ? 1 : 2;
-    if (src_fractal_gap != 0 && square > 1)
-        op("unsupported", "a transposing load with a gap between the fractals of its source");
     uint8_t together = src_stride % square == 0 ? repeat : 1;
     for (int64_t i = 0; i < repeat; i += together) {
         uint64_t from = (uint64_t)src + (start + (decrement ? -i : i) * src_stride) * fractal;
@@ -191,7 +189,7 @@ load_cbuf_to_cb_transpose(__cb__ T *dst, const __cbuf__ T *src, uint16_t start, 
                        op<bits_of<T>>("load_cbuf_to_cb_transpose",
                                       (uint64_t)dst + i * (dst_gap + 1) * fractal, from, 0,
                                       together, src_stride / square, dst_gap, decrement,
-                                      dst_fractal_gap));
+                                      dst_fractal_gap, src_fractal_gap));
     }
 }
 

@@ -175,9 +175,9 @@ __aicore__ inline void mad_sp(__cc__ int32_t *c, const __ca__ int8_t *a, const _
                               bool init)
 {
     ASCSIM_ONLY_ON(cube, mad_sp,
-                   ascsim::op<int32_t, int8_t>("mad_sp", (uint64_t)c & UINT32_MAX, a, b, m, k, n,
+                   ascsim::op<int32_t, int8_t>("mad_sp", ascsim::without_bias(c), a, b, m, k, n,
                                                unit_flag, false, use_bias, init,
-                                               (uint64_t)c >> 32));
+                                               ascsim::bias_of(c)));
 }
 
 #endif
