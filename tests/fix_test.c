@@ -265,6 +265,66 @@ TEST(a_python_block_is_never_left_empty)
     must(0, "ascsim fix k.py --prune --in-place" PYTHON " && cmp k.py examples/tilelang_add.py");
 }
 
+TEST(a_repair_keeps_clear_of_queues_and_of_a_namespace_that_is_out_of_sight)
+{
+    must(0, "cp tests/fix/members.asc k.asc");
+    assert_contains(mend("k.asc", "--kernel racy"),
+                    " AscendC::WaitFlag<AscendC::HardEvent::V_MTE3>(EVENT_ID5);");
+}
+
+TEST(pruning_takes_macros_but_no_call_that_could_do_more)
+{
+    const char *diff = must(0, "ascsim fix --prune tests/fix/members.asc --kernel wasteful").out;
+    assert_contains(diff, "-        DRAIN();\n");
+    assert_contains(diff, "-        ORDER(V_MTE2);\n");
+    assert_contains(diff, "-        AscendC::PipeBarrier<PIPE_MTE3>();\n");
+    ck_assert_uint_eq(count_lines(diff, '-'), 3);
+}
+
+#define STAGE_WITH(sync)                                                     \
+    "#include \"c_api/asc_simd.h\"\n"                                        \
+    "__aicore__ inline void stage(__gm__ float *x, __gm__ float *y)\n{\n"    \
+    "    __ubuf__ float tile[64];\n    asc_copy_gm2ub(tile, x, 256);\n" sync \
+    "    asc_copy_ub2gm(y, tile, 256);\n}\n"
+#define CALLS_STAGE \
+    "__global__ __vector__ void k(__gm__ float *x, __gm__ float *y) { stage(x, y); }\n"
+
+TEST(the_c_api_is_repaired_in_a_header_that_is_reached_by_way_of_another_directory)
+{
+    must(0, "mkdir detail");
+    scratch_file("stage.h", STAGE_WITH(""));
+    scratch_file("detail/all.h", "#include \"../stage.h\"\n");
+    scratch_file("k.asc", "#include \"detail/all.h\"\n" CALLS_STAGE);
+    assert_contains(mend("k.asc", ""), "+    asc_sync_wait(PIPE_MTE2, PIPE_MTE3, EVENT_ID0);\n");
+}
+
+TEST(an_edit_that_no_trial_compiles_is_not_offered)
+{
+    scratch_file("stage.h", STAGE_WITH("    asc_sync();\n    asc_sync();\n"));
+    scratch_file("body.h", CALLS_STAGE);
+    must(0, "printf '#include \"%%s/stage.h\"\\n' \"$PWD\" | cat - body.h > k.asc");
+    Run run = must(0, "ascsim fix --prune k.asc");
+    ck_assert_str_eq(run.out, "");
+    assert_contains(run.err, "could not be proved");
+}
+
+TEST(a_half_that_is_put_back_with_one_trip_holds_for_others)
+{
+    static const char *const scripts[] = {"0,/wait_flag V, MTE2/{//d}",
+                                          "/^    set_flag MTE3, V, 0$/{x;s/^/x/;/xx/{x;d};x}",
+                                          "0,/set_flag V, MTE2/{//d}", "$d"};
+    must(0, "sed '%s' examples/add.s > k.s && ! cmp -s k.s examples/add.s", scripts[_i]);
+    ck_assert_uint_eq(count_lines(mend("k.s", "-D TILES=1"), '+'), 1);
+    must(0, "ascsim run k.s -D TILES=3 --werror");
+}
+
+TEST(a_refusal_names_what_is_in_the_way)
+{
+    must(0, "grep -v CrossCoreSet examples/cube_to_vector.asc > k.asc");
+    assert_contains(must(1, "ascsim fix k.asc").err, "deadlock: the protocol between cores");
+    assert_contains(must(2, "ascsim fix examples/operator -o k.cpp").err, "is a directory");
+}
+
 void test_cases(TCase *cases)
 {
     tcase_add_test(cases, the_add_with_no_queue_gets_two_flags);
@@ -289,4 +349,11 @@ void test_cases(TCase *cases)
     tcase_add_test(cases, a_suite_keeps_sync_that_another_shape_needs);
     tcase_add_test(cases, a_barrier_that_the_compiler_would_put_back_stays);
     tcase_add_test(cases, a_python_block_is_never_left_empty);
+    tcase_add_test(cases, a_repair_keeps_clear_of_queues_and_of_a_namespace_that_is_out_of_sight);
+    tcase_add_test(cases, pruning_takes_macros_but_no_call_that_could_do_more);
+    tcase_add_test(cases,
+                   the_c_api_is_repaired_in_a_header_that_is_reached_by_way_of_another_directory);
+    tcase_add_test(cases, an_edit_that_no_trial_compiles_is_not_offered);
+    tcase_add_loop_test(cases, a_half_that_is_put_back_with_one_trip_holds_for_others, 0, 4);
+    tcase_add_test(cases, a_refusal_names_what_is_in_the_way);
 }

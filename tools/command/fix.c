@@ -1,14 +1,15 @@
-/* fix.c - ascsim fix: repairs over every way to run the program, prunes, and hands over the result.
- */
+/* fix.c - ascsim fix: repairs and prunes, with a proof over every way to run the program. */
 #include "base/file.h"
-#include "isa/assembly.h"
 #include "isa/container.h"
 #include "tools/command/commands.h"
 #include "tools/command/guest.h"
 #include "tools/command/input.h"
+#include "tools/command/operator.h"
 #include "tools/command/suite.h"
 #include "tools/fix/diff.h"
+#include "tools/fix/handover.h"
 #include "tools/fix/prune.h"
+#include "tools/fix/refusal.h"
 #include "tools/fix/repair.h"
 #include "tools/fix/replay.h"
 #include "tools/session.h"
@@ -115,49 +116,6 @@ static Trial *repair_all(Fixer *f)
     return failed;
 }
 
-static const char *why_not(const char *rule)
-{
-    if (strcmp(rule, rule_name(RULE_RACE_CROSS_CORE)) == 0 ||
-        strcmp(rule, rule_name(RULE_FLAG_OVERFLOW)) == 0)
-        return "the protocol between cores has to change, which is for its author to decide";
-    return is_repairable(rule) ? "no edit of the sync within a core passed its check"
-                               : "sync cannot mend that";
-}
-
-static bool has_error_of(const Report *report, const char *rule, size_t among)
-{
-    for (const Entry *e = report->entries.at; among > 0; e++, among--)
-        if (!e->suppressed && e->finding.severity == ASC_ERROR &&
-            strcmp(e->finding.rule, rule) == 0)
-            return true;
-    return false;
-}
-
-/* The errors are shown as they are in the user's own files. */
-static void explain_failure(const Fixer *f, const Trial *failed)
-{
-    Text text = {.pool = f->pool};
-    const Report *left = failed->report;
-    vec_each (entry, &f->report->entries)
-        if (has_error_of(left, entry->finding.rule, left->entries.len) && !entry->suppressed) {
-            print_finding(&text, &entry->finding, use_colour());
-            text_puts(&text, "\n");
-        }
-    for (size_t i = 0; i < left->entries.len; i++) {
-        const char *rule = left->entries.at[i].finding.rule;
-        if (has_error_of(left, rule, i + 1) && !has_error_of(left, rule, i))
-            text_printf(&text, "ascsim: cannot repair %s: %s\n", rule, why_not(rule));
-    }
-    if (!has_errors(failed))
-        text_printf(&text, "ascsim: with its sync repaired, the run ends with status %d\n",
-                    failed->status);
-    text_puts(&text, "ascsim: nothing was changed");
-    if (failed->setup->name)
-        text_put_clean(&text, format(f->pool, "; the case is %s", failed->setup->name));
-    text_puts(&text, "\n");
-    say(&text);
-}
-
 /* Pruning */
 
 static Draft *draft_of(const Fixer *f)
@@ -203,105 +161,79 @@ static uint64_t hash_of_trials(Pool *pool, const Trials *trials)
     return hash;
 }
 
-/* Savings were tried on compiled code. A statement of the source may do more than its sync, so the
- * values have to stay the same too. They are taken together or, failing that, without the last. */
-static void prune(Fixer *f, bool only_added)
+/* A file that is named by its absolute path is not read from the mirror, so the trials of an edit
+ * to it prove nothing. */
+static bool edits_were_compiled(const Fixer *f, Draft *unpruned)
 {
-    Trials unpruned = f->after;
-    Savings savings = find_savings(f->pool, &unpruned, only_added ? was_added : NULL, f);
-    uint64_t hash = savings.len && !only_added ? hash_of_trials(f->pool, &unpruned) : 0;
-    for (; savings.len > 0; savings.len--) {
-        Edits edits = {0};
-        vec_each (saving, &savings)
-            vec_each (edit, &saving->edits)
-                vec_push(f->pool, &edits, *edit);
-        if (!prove(f, draft_edited(draft_of(f), &edits), NULL) &&
-            (only_added || hash_of_trials(f->pool, &f->after) == hash))
-            break;
-        f->after = unpruned;
+    vec_each (document, &draft_of(f)->documents) {
+        bool is_edited = *document != draft_document(unpruned, (*document)->path);
+        vec_each (trial, &f->after)
+            if (is_edited && trial_read_from_disk(*trial, (*document)->path))
+                return false;
     }
+    return true;
+}
+
+/* Savings were tried on compiled code. A statement of the source may do more than its sync, so the
+ * values have to stay the same too, if their hash is given. */
+static bool adopt(Fixer *f, Draft *unpruned, const Savings *savings, const uint64_t *hash)
+{
+    Trials proved = f->after;
+    Edits edits = {0};
+    vec_each (saving, savings)
+        vec_each (edit, &saving->edits)
+            vec_push(f->pool, &edits, *edit);
+    bool holds = !prove(f, draft_edited(unpruned, &edits), NULL) &&
+                 edits_were_compiled(f, unpruned) &&
+                 (!hash || hash_of_trials(f->pool, &f->after) == *hash);
+    if (!holds)
+        f->after = proved;
+    return holds;
+}
+
+/* Takes them all together or, failing that, each that holds with those taken before it. */
+static Savings adopt_most(Fixer *f, const Savings *savings, const uint64_t *hash)
+{
+    Draft *unpruned = draft_of(f);
+    if (savings->len == 0 || adopt(f, unpruned, savings, hash))
+        return *savings;
+    Savings taken = {0};
+    for (size_t i = 0; i < savings->len && savings->len > 1; i++) {
+        vec_push(f->pool, &taken, savings->at[i]);
+        taken.len -= !adopt(f, unpruned, &taken, hash);
+    }
+    return taken;
+}
+
+static void prune_repairs(Fixer *f)
+{
+    Savings savings = find_savings(f->pool, &f->after, was_added, f);
+    adopt_most(f, &savings, NULL);
+}
+
+static void prune(Fixer *f)
+{
+    Savings savings = find_savings(f->pool, &f->after, NULL, NULL);
+    uint64_t hash = savings.len ? hash_of_trials(f->pool, &f->after) : 0;
+    Savings taken = adopt_most(f, &savings, &hash);
     Text text = {.pool = f->pool};
-    for (size_t i = 0; i < savings.len && !only_added; i++) {
-        report_add_finding(f->report, &savings.at[i].finding, 0);
-        savings.at[i].finding.advice = savings.at[i].finding.detail = "";
-        print_finding(&text, &savings.at[i].finding, use_colour());
+    vec_each (saving, &taken) {
+        report_add_finding(f->report, &saving->finding, 0);
+        saving->finding.advice = saving->finding.detail = "";
+        print_finding(&text, &saving->finding, use_colour());
     }
+    size_t left = savings.len - taken.len;
+    if (left > 0)
+        text_printf(&text,
+                    "ascsim: %zu change%s that `run --redundant-sync` advises could not be proved "
+                    "in the source\n",
+                    left, plural(left));
+    if (taken.len > 0 && !f->options->suite)
+        text_puts(&text, "ascsim: other shapes may need this sync; sweep them with --suite\n");
     say(&text);
 }
 
-/* Handing over */
-
-typedef struct {
-    const char *path, *name;
-    Bytes content;
-    Diff diff;
-} Change;
-
-typedef Vec(Change) Changes;
-
-static const char *name_for(const Fixer *f, const char *path)
-{
-    const char *here = format(f->pool, "%s/", path_resolved(f->pool, "."));
-    return starts_with(path, here) ? path + strlen(here) : path;
-}
-
-static Bytes listing_of(Pool *pool, const Kernel *kernel)
-{
-    Text text = {.pool = pool};
-    disassemble(&text, kernel);
-    return text_bytes(&text);
-}
-
-/* The input is first, whether it has changed or not. */
-static Changes changes_of(const Fixer *f)
-{
-    Pool *pool = f->pool;
-    Draft *draft = draft_of(f);
-    Changes changes = {0};
-    Change input = {draft->path, name_for(f, draft->path), .content = {0}};
-    if (f->options->output)
-        input.content = file_read(pool, draft->path);
-    if (draft->kernel && draft != f->original) {
-        input.content = kernel_encode(pool, draft->kernel);
-        input.diff =
-            diff_of(pool, listing_of(pool, f->original->kernel), listing_of(pool, draft->kernel));
-    }
-    vec_push(pool, &changes, input);
-    for (size_t i = 0; i < draft->documents.len; i++) {
-        const Document *document = draft->documents.at[i];
-        Bytes old = original_text(f, document);
-        if (old.len == document->text.len && memcmp(old.at, document->text.at, old.len) == 0)
-            continue;
-        Change change = {document->path, name_for(f, document->path), document->text,
-                         diff_of(pool, old, document->text)};
-        if (strcmp(document->path, draft->path) == 0)
-            changes.at[0] = change;
-        else
-            vec_push(pool, &changes, change);
-    }
-    return changes;
-}
-
-static void hand_over(const Fixer *f, const Changes *changes)
-{
-    const Options *o = f->options;
-    if (o->output && changes->len > 1)
-        fail(ASC_BAD_INPUT,
-             "the repair changes %s, and -o takes the first input only; use --in-place, or apply "
-             "the diff",
-             changes->at[1].name);
-    Text diff = {.pool = f->pool};
-    vec_each (change, changes) {
-        if (o->output)
-            write_output(o->output, change->content);
-        else if (o->in_place && change->diff.len > 0)
-            file_write(change->path, change->content);
-        else
-            diff_print(&diff, change->name, &change->diff);
-    }
-    if (diff.len > 0)
-        write_output("-", text_bytes(&diff));
-}
+/* The command */
 
 static uint64_t cycles_of(const Trials *trials)
 {
@@ -333,6 +265,10 @@ static void check_usage(const Options *o)
         fail(ASC_BAD_INPUT, "no file was given; see `ascsim fix --help`");
     if (o->output && file_is_same(o->output, o->files.at[0]))
         fail(ASC_BAD_INPUT, "%s is the input; to change that, say --in-place", o->output);
+    if (o->output && is_operator_project(o))
+        fail(ASC_BAD_INPUT,
+             "-o writes one file, and %s is a directory; use --in-place, or apply the diff",
+             o->files.at[0]);
     refuse_overwriting(o);
     if (o->output && ends_with(o->output, ".bin") && !ends_with(o->files.at[0], ".bin"))
         fail(ASC_BAD_INPUT, "-o %s: the repair of a source is a source; build it afterwards",
@@ -341,18 +277,14 @@ static void check_usage(const Options *o)
         fail(ASC_BAD_INPUT, "the repair and a report cannot both go to standard output");
 }
 
-/* Returns the status of a run that gives nothing to go on, after showing why; or else 0. */
-static ExitStatus examine(Fixer *f)
+/* Returns a run that gives nothing to go on, or else NULL. */
+static const Trial *examine(Fixer *f)
 {
     vec_each (setup, &f->court.setups) {
         Trial *trial = trial_run(&f->court, f->original, setup, true);
         if (trial->status == STATUS_BAD_INPUT || trial->status == STATUS_NO_VERDICT ||
-            trial->report->launches.len == 0) {
-            Text log = {.pool = f->pool};
-            text_puts(&log, trial->log);
-            say(&log);
-            return trial->status;
-        }
+            trial->report->launches.len == 0)
+            return trial;
         vec_push(f->pool, &f->before, trial);
         size_t first = f->report->launches.len;
         vec_each (launch, &trial->report->launches)
@@ -361,22 +293,21 @@ static ExitStatus examine(Fixer *f)
             if (!entry->suppressed)
                 report_add_finding(f->report, &entry->finding, first + entry->launch);
     }
-    return STATUS_CLEAN;
+    return NULL;
 }
 
 static ExitStatus fix(Fixer *f)
 {
     const Trial *failed = repair_all(f);
     if (failed) {
-        explain_failure(f, failed);
+        explain_refusal(f->pool, f->report, failed);
         return STATUS_ERRORS;
     }
     if (draft_of(f) != f->original)
-        prune(f, true);
+        prune_repairs(f);
     if (f->options->prune)
-        prune(f, false);
-    Changes changes = changes_of(f);
-    hand_over(f, &changes);
+        prune(f);
+    hand_over(f->pool, f->options, f->original, draft_of(f));
     sum_up(f);
     return STATUS_CLEAN;
 }
@@ -390,10 +321,14 @@ ExitStatus command_fix(Pool *pool, const Options *options)
                draft_new(pool, options->files.at[0]),
                .report = report_new(pool, NULL)};
     add_setups(&f);
-    ExitStatus status = examine(&f);
-    if (status != STATUS_CLEAN)
-        return status;
-    status = fix(&f);
+    const Trial *useless = examine(&f);
+    if (useless) {
+        Text log = {.pool = pool};
+        text_puts(&log, useless->log);
+        say(&log);
+        return useless->status;
+    }
+    ExitStatus status = fix(&f);
     write_reports(options, f.report, options->json ? report_to_json(f.report) : NULL, NULL);
     return status;
 }

@@ -1,6 +1,7 @@
 #include "tools/fix/draft.h"
 
 #include "base/file.h"
+#include "base/process.h"
 #include "isa/container.h"
 
 #include <string.h>
@@ -28,6 +29,7 @@ Draft *draft_edited(const Draft *draft, const Edits *edits)
     Pool *pool = draft->pool;
     Draft *next = NEW(pool, Draft);
     *next = (Draft){pool, draft->path, .instructions.pool = pool};
+    strings_append(pool, &next->detours, &draft->detours);
     if (draft->kernel)
         next->kernel = kernel_edited(pool, draft->kernel, edits);
     vec_each (old, &draft->documents)
@@ -49,6 +51,14 @@ const Document *draft_document(Draft *draft, const char *path)
     vec_push(pool, &draft->documents,
              document_new(pool, pool_string(pool, path), file_read(pool, path)));
     return *vec_last(&draft->documents);
+}
+
+void draft_add_detour(Draft *draft, const char *directory)
+{
+    vec_each (known, &draft->detours)
+        if (strcmp(*known, directory) == 0)
+            return;
+    vec_push(draft->pool, &draft->detours, pool_string(draft->pool, directory));
 }
 
 static Statement *remembered(Draft *draft, CoreKind core, uint32_t pc, Statement fresh)

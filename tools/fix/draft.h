@@ -11,6 +11,7 @@ typedef struct {
     const char *path;                /* of the first input, resolved */
     const Kernel *kernel;            /* if that is a kernel.bin */
     Vec(const Document *) documents; /* those that have been asked for */
+    Strings detours;                 /* directories that an include leaves by way of `..` */
     Map instructions;
 } Draft;
 
@@ -20,8 +21,9 @@ Draft *draft_edited(const Draft *draft, const Edits *edits);
 /* As on disk unless it has been edited. NULL if it is no file in the language of the input. */
 const Document *draft_document(Draft *draft, const char *path);
 
-/* In a kernel.bin: an instruction, or the vector function that it begins. Its parent is the code.
- */
+void draft_add_detour(Draft *draft, const char *directory);
+
+/* In a kernel.bin, an instruction or the vector function that it begins. The code is its parent. */
 const Statement *draft_instruction(Draft *draft, CoreKind core, uint32_t pc);
 
 #endif

@@ -13,6 +13,10 @@ typedef struct {
     Side side;
 } Point;
 
+/* In a source. Points are joined if control that passes the earlier always comes to the later. */
+size_t point_offset(Point point);
+bool points_are_joined(Point a, Point b);
+
 /* Those at one point keep their order. With SYNC_NONE, INSTEAD just removes the statement. */
 typedef struct {
     Point at;

@@ -1,6 +1,7 @@
 /* edit_text.c - edits as a programmer would make them: on lines of their own where the statement
  * has its own, with the file's indentation and line endings, and with braces where they are needed.
  */
+#include "base/util.h"
 #include "tools/fix/edit.h"
 
 #include <string.h>
@@ -13,6 +14,24 @@ typedef struct {
     Text out;
     size_t copied, next; /* bytes; statements */
 } Writer;
+
+size_t point_offset(Point point)
+{
+    return point.side == BEFORE ? point.statement->start : point.statement->end;
+}
+
+bool points_are_joined(Point a, Point b)
+{
+    const Document *document = a.statement->document;
+    if (document != b.statement->document || a.statement->block != b.statement->block)
+        return false;
+    size_t from = MIN(point_offset(a), point_offset(b)), to = MAX(point_offset(a), point_offset(b));
+    vec_each (s, &document->statements)
+        if ((*s)->parent == a.statement->parent && (*s)->start >= from && (*s)->end <= to &&
+            ((*s)->breaks || (*s)->leaves))
+            return false;
+    return true;
+}
 
 static size_t line_start(const Writer *w, size_t offset)
 {

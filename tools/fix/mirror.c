@@ -50,10 +50,9 @@ static const char *vacate(const Mirror *mirror, const char *path)
     return image;
 }
 
-void mirror_put(Mirror *mirror, const char *path, Bytes content)
+/* Makes real each directory that a slash of the path ends. */
+static void open_way(Mirror *mirror, const char *path)
 {
-    if (path[0] != '/')
-        fail(ASC_BAD_INPUT, "%s: only a regular file can be repaired", path);
     for (const char *slash = path; slash; slash = strchr(slash + 1, '/')) {
         if ((*map_slot(&mirror->directories, path, (size_t)(slash - path) + 1))++ > 0)
             continue;
@@ -62,7 +61,20 @@ void mirror_put(Mirror *mirror, const char *path, Bytes content)
             directory_make(vacate(mirror, directory));
         link_entries(mirror, directory);
     }
+}
+
+void mirror_put(Mirror *mirror, const char *path, Bytes content)
+{
+    if (path[0] != '/')
+        fail(ASC_BAD_INPUT, "%s: only a regular file can be repaired", path);
+    open_way(mirror, path);
     file_write(vacate(mirror, path), content);
+}
+
+void mirror_enter(Mirror *mirror, const char *directory)
+{
+    if (directory[0] == '/' && directory[1] && file_exists(directory))
+        open_way(mirror, format(mirror->pool, "%s/", directory));
 }
 
 const char *mirror_source(Pool *pool, const Mirror *mirror, const char *path)

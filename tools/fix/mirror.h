@@ -20,6 +20,9 @@ Mirror *mirror_new(Pool *pool);
 void mirror_put(Mirror *mirror, const char *path, Bytes content);
 const char *mirror_image(const Mirror *mirror, const char *path);
 
+/* Makes a directory real, since `..` of a link would lead out of the mirror. */
+void mirror_enter(Mirror *mirror, const char *directory);
+
 /* The file that a path in the mirror, or outside it, stands for. `mirror` may be NULL. */
 const char *mirror_source(Pool *pool, const Mirror *mirror, const char *path);
 

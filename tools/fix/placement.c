@@ -81,8 +81,10 @@ static size_t position_of(const Deeds *deeds, const Deed *access)
     size_t low = 0, high = deeds->len;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        *(deeds->at[middle].seq < access->seq ? &low : &high) =
-            middle + (deeds->at[middle].seq < access->seq);
+        if (deeds->at[middle].seq < access->seq)
+            low = middle + 1;
+        else
+            high = middle;
     }
     while (low < deeds->len && !deeds_are_one(&deeds->at[low], access))
         low++;
@@ -192,25 +194,6 @@ static Stops places_to_set(const Race *r)
     return stops;
 }
 
-static size_t offset_of(Point point)
-{
-    return point.side == BEFORE ? point.statement->start : point.statement->end;
-}
-
-/* Whether control that passes the first of two points in a block always comes to the second. */
-static bool are_joined(Point a, Point b)
-{
-    const Document *document = a.statement->document;
-    if (document != b.statement->document || a.statement->block != b.statement->block)
-        return false;
-    size_t from = MIN(offset_of(a), offset_of(b)), to = MAX(offset_of(a), offset_of(b));
-    vec_each (s, &document->statements)
-        if ((*s)->parent == a.statement->parent && (*s)->start >= from && (*s)->end <= to &&
-            ((*s)->breaks || (*s)->leaves))
-            return false;
-    return true;
-}
-
 static bool is_only_reached_through(const Race *r, const Statement *inner, const Statement *outer)
 {
     for (uint32_t pc = 0; pc < r->replay->kernel->code[r->second.core_kind].insns.len; pc++) {
@@ -242,9 +225,9 @@ static bool can_pair(const Race *r, Placement *p)
     if (set.statement == wait.statement && set.side == wait.side)
         return false;
     if (set.statement->document) {
-        bool is_carried = offset_of(set) > offset_of(wait);
+        bool is_carried = point_offset(set) > point_offset(wait);
         p->loop = is_carried ? loop_around(r, wait.statement) : NULL;
-        return are_joined(set, wait) && (p->loop || !is_carried);
+        return points_are_joined(set, wait) && (p->loop || !is_carried);
     }
     if (!set.statement->parent || !wait.statement->parent)
         return false;

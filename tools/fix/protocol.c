@@ -128,15 +128,17 @@ static const Statement *sibling_with(const Audit *a, const Statement *statement,
     return NULL;
 }
 
-static void offer_half(const Audit *a, Remedies *remedies, Point at, const char *text)
+static void offer_half(const Audit *a, Remedies *remedies, const Statement *orphan, Point at)
 {
     vec_each (known, remedies)
         if (known->edits.at->at.statement == at.statement && known->edits.at->at.side == at.side)
             return;
+    const char *text = sync_counterpart(a->replay->pool, orphan);
+    if (!text || remedies->len == MAX_HALF_TRIALS || !points_are_joined((Point){orphan, AFTER}, at))
+        return;
     Remedy remedy = {0};
     vec_push(a->replay->pool, &remedy.edits, (Edit){.at = at, .text = text});
-    if (remedies->len < MAX_HALF_TRIALS)
-        vec_push(a->replay->pool, remedies, remedy);
+    vec_push(a->replay->pool, remedies, remedy);
 }
 
 /* A wait belongs before work of its pipe, and a set after; but the halves outside a loop that
@@ -149,16 +151,47 @@ static void offer_halves(const Audit *a, Remedies *remedies, const Deed *orphan)
     if (!statement || !statement->document ||
         count_runs(a, statement) != (is_set ? surplus : -surplus))
         return;
-    const char *text = sync_counterpart(a->replay->pool, statement);
     vec_each (deed, a->deeds) {
         const Statement *s =
-            text && deed->kind == DEED_ACCESS && deed->pipe == (is_set ? orphan->to : orphan->from)
+            deed->kind == DEED_ACCESS && deed->pipe == (is_set ? orphan->to : orphan->from)
                 ? sibling_with(a, statement, deed)
                 : NULL;
         if (s)
-            offer_half(a, remedies, (Point){s, is_set ? BEFORE : AFTER}, text);
+            offer_half(a, remedies, statement, (Point){s, is_set ? BEFORE : AFTER});
         if (s && s->kind == STATEMENT_LOOP)
-            offer_half(a, remedies, (Point){s, is_set ? AFTER : BEFORE}, text);
+            offer_half(a, remedies, statement, (Point){s, is_set ? AFTER : BEFORE});
+    }
+}
+
+static size_t loops_around(const Audit *a, const Deed *deed)
+{
+    size_t count = 0;
+    vec_each (s, nest_of(a->replay, deed))
+        count += (*s)->kind == STATEMENT_LOOP;
+    return count;
+}
+
+/* With one trip, a half outside a loop would pass for the one that its body lacks, and fail with
+ * any other count. So the innermost go first, and the others only if those will not do. */
+static void offer_missing_halves(Audit *a, Remedies *remedies)
+{
+    Deeds orphans = {0};
+    size_t deepest = 0;
+    bool *is_listed = NEW_ARRAY(a->replay->pool, bool, code_of(a)->insns.len);
+    vec_each (deed, a->deeds) {
+        if (!channel_of(a, deed) || channel_of(a, deed)->surplus == 0 || is_listed[deed->pc])
+            continue;
+        is_listed[deed->pc] = true;
+        deepest = MAX(deepest, loops_around(a, deed));
+        vec_push(a->replay->pool, &orphans, *deed);
+    }
+    for (size_t depth = deepest + 1; depth-- > 0;) {
+        size_t first = remedies->len;
+        vec_each (orphan, &orphans)
+            if (loops_around(a, orphan) == depth)
+                offer_halves(a, remedies, orphan);
+        if (first > 0 && first < remedies->len)
+            remedies->at[first].is_fallback = true;
     }
 }
 
@@ -189,13 +222,7 @@ Remedies remedies_for_protocol(Replay *replay, size_t finding)
     Audit *a = audit_new(replay, place);
     if (!is_sync_in_core(code_of(a)->insns.at[place->pc].op))
         return remedies;
-    bool *is_tried = NEW_ARRAY(replay->pool, bool, code_of(a)->insns.len);
-    vec_each (deed, a->deeds) {
-        if (!channel_of(a, deed) || channel_of(a, deed)->surplus == 0 || is_tried[deed->pc])
-            continue;
-        is_tried[deed->pc] = true;
-        offer_halves(a, &remedies, deed);
-    }
+    offer_missing_halves(a, &remedies);
     doom(a, place->pc);
     Remedy remedy = removal(a);
     if (remedy.edits.len > 0)

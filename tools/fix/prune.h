@@ -13,10 +13,8 @@ typedef struct {
 } Saving;
 
 typedef Vec(Saving) Savings;
-typedef Vec(Trial *) Trials;
 
-/* The trials are clean ones of one draft. If `only` is not NULL, it says which statements may go.
- */
+/* The trials are clean ones of one draft. `only`, unless NULL, says which statements may go. */
 Savings find_savings(Pool *pool, const Trials *trials,
                      bool (*only)(void *context, const Statement *statement), void *context);
 

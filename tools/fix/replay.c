@@ -6,6 +6,7 @@
 #include "tools/command/arguments.h"
 
 #include <limits.h>
+#include <string.h>
 
 static const AscResult *launch_on(Pool *pool, AscDevice *device, const Kernel *kernel,
                                   AscOptions options, Inquiry *inquiry)
@@ -62,9 +63,12 @@ static const Statement *statement_at(const Replay *replay, const Loc *loc)
     if (loc->library || !*loc->file)
         return NULL;
     Pool *scope = pool_new(replay->pool);
-    const Document *document = draft_document(
-        trial->draft,
-        mirror_source(scope, trial->mirror, path_join(scope, trial->setup->directory, loc->file)));
+    const char *path = path_join(scope, trial->setup->directory, loc->file);
+    for (const char *up = strstr(path, "/../"); up; up = strstr(up + 1, "/../"))
+        draft_add_detour(trial->draft, mirror_source(scope, trial->mirror,
+                                                     pool_copy(scope, path, (size_t)(up - path))));
+    const Document *document =
+        draft_document(trial->draft, mirror_source(scope, trial->mirror, path));
     pool_free(scope);
     return document ? document_statement(document, loc->line, loc->column) : NULL;
 }
@@ -134,16 +138,25 @@ const Statement *sync_statement(Replay *replay, CoreKind core, uint32_t pc)
     if (nest->len == 0 || !is_written_as_sync(nest->at[0]))
         return NULL;
     const Statement *statement = nest->at[0];
-    for (size_t i = 1; i < nest->len && nest->at[i]->kind == STATEMENT_SIMPLE &&
-                       holds_only_sync(replay, nest->at[i]);
-         i++)
-        statement = nest->at[i];
-    return statement;
+    bool is_wrapped = nest->len > 1 && nest->at[1]->kind == STATEMENT_SIMPLE &&
+                      statement->document && is_in_wrapper(statement) &&
+                      holds_only_sync(replay, nest->at[1]);
+    return is_wrapped ? nest->at[1] : statement;
 }
 
 static bool is(Operand operand, uint64_t value)
 {
     return operand.kind == OPERAND_CONSTANT && operand.value == value;
+}
+
+/* With other shapes or tiling keys, queues may take ids of any pair of pipes. */
+static bool is_of_queue(const Kernel *kernel, const Insn *insn)
+{
+    for (const Loc *loc = kernel_loc(kernel, insn->loc); loc && loc->library;
+         loc = kernel_loc(kernel, loc->caller))
+        if (strstr(loc->function, "EnQue") || strstr(loc->function, "FreeTensor"))
+            return true;
+    return false;
 }
 
 unsigned flag_ids_in_use(const Replay *replay, CoreKind core, Pipe from, Pipe to, bool *computed)
@@ -156,8 +169,10 @@ unsigned flag_ids_in_use(const Replay *replay, CoreKind core, Pipe from, Pipe to
                 ids |= 1U << deed->id;
     *computed = false;
     vec_each (insn, &replay->kernel->code[core].insns) {
-        if (ops[insn->op].form->id != FORM_ID_Flag || !is(insn->args[0], from) ||
-            !is(insn->args[1], to))
+        if (ops[insn->op].form->id != FORM_ID_Flag)
+            continue;
+        *computed |= is_of_queue(replay->kernel, insn);
+        if (!is(insn->args[0], from) || !is(insn->args[1], to))
             continue;
         if (insn->args[2].kind == OPERAND_CONSTANT)
             ids |= 1U << insn->args[2].value % CHAR_BIT;
@@ -172,7 +187,7 @@ bool edits_add(const Replay *replay, Edits *edits, Point at, Sync sync)
     const Document *document = at.statement->document;
     Edit edit = {at, sync, NULL};
     if (document && sync.kind != SYNC_NONE)
-        edit.text = sync_spelling(replay->pool, sync, replay->kernel->language, document);
+        edit.text = sync_spelling(replay->pool, sync, replay->kernel->language, at.statement);
     vec_push(replay->pool, edits, edit);
     return edit.text || !document || sync.kind == SYNC_NONE;
 }

@@ -49,6 +49,11 @@ static const Dialect cce = {
      "pipe_barrier(PIPE_$Q);", "pipe_barrier(PIPE_ALL);", "dcci((__gm__ void *)0, ENTIRE_DATA_CACHE, CACHELINE_OUT);"},
     {"mem_bar(VST_VLD);", "mem_bar(VLD_VST);", "mem_bar(VST_VST);"}};
 
+static const Dialect c_api = {
+    {NULL, "asc_sync_notify(PIPE_$P, PIPE_$Q, EVENT_ID$m);", "asc_sync_wait(PIPE_$P, PIPE_$Q, EVENT_ID$m);",
+     "asc_sync_pipe(PIPE_$Q);", "asc_sync();", "asc_dcci_entire_out();"},
+    {"asc_mem_bar(VST_VLD);", "asc_mem_bar(VLD_VST);", "asc_mem_bar(VST_VST);"}};
+
 static const Dialect tilelang = {
     {NULL, "@set_flag(\"$p\", \"$q\", $m)", "@wait_flag(\"$p\", \"$q\", $m)", "@pipe_barrier(\"$q\")", "@barrier_all()"},
     {0}};
@@ -69,52 +74,93 @@ static const char *text_of(const Document *document)
     return (const char *)document->text.at;
 }
 
+static bool has(const char *at, size_t length, const char *part)
+{
+    return memmem(at, length, part, strlen(part));
+}
+
+bool statement_has(const Statement *statement, const char *part)
+{
+    return statement->document && has(text_of(statement->document) + statement->start,
+                                      statement->end - statement->start, part);
+}
+
+/* The three can be mixed, so the file's own sync decides, or else its other calls. */
+static const Dialect *dialect_of_c(const char *text)
+{
+    static const struct {
+        const char *sign;
+        const Dialect *dialect;
+    } signs[] = {{"SetFlag<", &ascendc},    {"PipeBarrier<", &ascendc}, {"asc_sync", &c_api},
+                 {"set_flag(", &cce},       {"pipe_barrier(", &cce},    {"asc_copy", &c_api},
+                 {"LocalTensor", &ascendc}, {"copy_gm_to", &cce},       {"AscendC", &ascendc}};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (strstr(text, signs[i].sign))
+            return signs[i].dialect;
+    return &cce;
+}
+
 static const Dialect *dialect_of(Language language, const Document *document)
 {
     if (document->syntax == SYNTAX_ASSEMBLY)
         return &assembly;
-    const char *text = text_of(document);
     if (document->syntax == SYNTAX_C)
-        return strstr(text, "AscendC") || strstr(text, "LocalTensor") ? &ascendc : &cce;
+        return dialect_of_c(text_of(document));
     return language == LANGUAGE_TILELANG       ? &tilelang
            : language == LANGUAGE_TILELANG_950 ? &tilelang_950
            : language == LANGUAGE_PYPTO        ? &pypto
                                                : NULL;
 }
 
-static const char *prefix_of(Pool *pool, Language language, const Document *document)
+static bool is_within(const Statement *inner, const Statement *outer)
 {
+    while (inner && inner != outer)
+        inner = inner->parent;
+    return inner == outer;
+}
+
+static bool sees_namespace(const Statement *at)
+{
+    vec_each (s, &at->document->statements)
+        if ((*s)->start < at->start && is_within(at, (*s)->parent) &&
+            starts_with(text_of(at->document) + (*s)->start, "using namespace AscendC;"))
+            return true;
+    return false;
+}
+
+static const char *prefix_of(Pool *pool, Language language, const Statement *at)
+{
+    const Document *document = at->document;
     static const char import[] = "language as ";
     const char *text = text_of(document), *alias = strstr(text, import);
     if (document->syntax == SYNTAX_C)
-        return strstr(text, "using namespace AscendC;") ? "" : "AscendC::";
+        return sees_namespace(at) && !statement_has(at, "AscendC::") ? "" : "AscendC::";
     if (!alias)
         return language == LANGUAGE_PYPTO ? "pl." : "T.";
     alias += strlen(import);
     return format(pool, "%.*s.", (int)strcspn(alias, " \t\r\n,;#)"), alias);
 }
 
-const char *sync_spelling(Pool *pool, Sync sync, Language language, const Document *document)
+const char *sync_spelling(Pool *pool, Sync sync, Language language, const Statement *at)
 {
-    const Dialect *dialect = dialect_of(language, document);
+    const Dialect *dialect = dialect_of(language, at->document);
     const char *pattern = !dialect                    ? NULL
                           : sync.kind == SYNC_MEM_BAR ? dialect->mem_bars[sync.id]
                                                       : dialect->of[sync.kind];
     if (!pattern)
         return NULL;
     Text text = {.pool = pool};
-    const char *prefix = prefix_of(pool, language, document);
+    const char *prefix = prefix_of(pool, language, at);
     for (const char *c = pipes_spelled(pool, pattern, sync.from, sync.to, sync.id); *c; c++)
         text_append(&text, *c == '@' ? prefix : c, *c == '@' ? strlen(prefix) : 1);
     return text_string(&text);
 }
 
-/* Only in the name that is called, which ends at a bracket or, in assembly, at a blank. */
-static const char *find_in_name(const Statement *statement, const char *part)
+/* The name that is called ends at a bracket or, in assembly, at a blank. */
+static size_t name_length(const Statement *statement)
 {
     const char *at = text_of(statement->document) + statement->start;
-    size_t length = MIN(strcspn(at, "(< \t"), statement->end - statement->start);
-    return statement->kind == STATEMENT_SIMPLE ? memmem(at, length, part, strlen(part)) : NULL;
+    return MIN(strcspn(at, "(< \t"), statement->end - statement->start);
 }
 
 static const char *const halves[][2] = {{"SetFlag", "WaitFlag"},
@@ -122,17 +168,80 @@ static const char *const halves[][2] = {{"SetFlag", "WaitFlag"},
                                         {"sync_src", "sync_dst"},
                                         {"asc_sync_notify", "asc_sync_wait"}};
 
-bool is_written_as_sync(const Statement *statement)
+static bool names_sync(const char *at, size_t length)
 {
     static const char *const others[] = {"flag_pair", "PipeBarrier", "pipe_barrier", "barrier_all",
                                          ".bar_",     "asc_sync",    "get_buf",      "rls_buf",
                                          "Mutex::",   "mutex_"};
-    bool found = !statement->document;
-    for (size_t i = 0; i < COUNT_OF(halves) && !found; i++)
-        found = find_in_name(statement, halves[i][0]) || find_in_name(statement, halves[i][1]);
-    for (size_t i = 0; i < COUNT_OF(others) && !found; i++)
-        found = find_in_name(statement, others[i]);
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(halves); i++)
+        found |= has(at, length, halves[i][0]) || has(at, length, halves[i][1]);
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        found |= has(at, length, others[i]);
     return found;
+}
+
+/* Whether each piece between semicolons is sync, gets an id for it, or just ends a macro. */
+static bool is_all_sync(const char *at, const char *end)
+{
+    for (size_t length; at < end; at += length + 1) {
+        at += strspn(at, " \t\r\n\\{}");
+        length = at < end ? MIN(strcspn(at, ";"), (size_t)(end - at)) : 0;
+        if (length > 0 && !names_sync(at, length) && !has(at, length, "EventID") &&
+            !starts_with(at, "while"))
+            return false;
+    }
+    return true;
+}
+
+static const char *end_of_directive(const char *at)
+{
+    const char *end = at + strcspn(at, "\n");
+    while (*end && end[end[-1] == '\r' ? -2 : -1] == '\\')
+        end += 1 + strcspn(end + 1, "\n");
+    return end;
+}
+
+/* Every definition in the file counts, whichever branch of #if it is in. */
+static bool is_macro_for_sync(const Statement *statement)
+{
+    static const char define[] = "#define ";
+    const char *text = text_of(statement->document), *name = text + statement->start;
+    size_t length = strcspn(name, "(; \t\r\n");
+    bool is_defined = false;
+    for (const char *at = strstr(text, define); at; at = strstr(at, define)) {
+        at += strlen(define);
+        if (strcspn(at, "( \t\r\n\\") != length || memcmp(at, name, length) != 0)
+            continue;
+        if (!is_all_sync(at + length, end_of_directive(at)))
+            return false;
+        is_defined = true;
+    }
+    return is_defined;
+}
+
+bool is_written_as_sync(const Statement *statement)
+{
+    const Document *document = statement->document;
+    if (!document)
+        return true;
+    if (statement->kind != STATEMENT_SIMPLE)
+        return false;
+    const char *at = text_of(document) + statement->start;
+    if (document->syntax == SYNTAX_C && is_macro_for_sync(statement))
+        return true;
+    return names_sync(at, name_length(statement)) &&
+           (document->syntax == SYNTAX_ASSEMBLY ||
+            is_all_sync(at, text_of(document) + statement->end));
+}
+
+bool is_in_wrapper(const Statement *statement)
+{
+    vec_each (s, &statement->document->statements)
+        if ((*s)->parent == statement->parent && !is_written_as_sync(*s) &&
+            !((*s)->kind == STATEMENT_SIMPLE && statement_has(*s, "EventID")))
+            return false;
+    return true;
 }
 
 const char *sync_counterpart(Pool *pool, const Statement *statement)
@@ -142,7 +251,8 @@ const char *sync_counterpart(Pool *pool, const Statement *statement)
     if (statement->document->syntax == SYNTAX_ASSEMBLY)
         end = start + strlen(trimmed(pool, start, strcspn(start, ";#\r\n")));
     for (size_t i = 0; i < 2 * COUNT_OF(halves); i++) {
-        const char *name = halves[i / 2][i % 2], *at = find_in_name(statement, name);
+        const char *name = halves[i / 2][i % 2];
+        const char *at = memmem(start, name_length(statement), name, strlen(name));
         if (at)
             return format(pool, "%.*s%s%.*s", (int)(at - start), start, halves[i / 2][1 - i % 2],
                           (int)(end - at - (ptrdiff_t)strlen(name)), at + strlen(name));

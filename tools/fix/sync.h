@@ -24,12 +24,19 @@ typedef struct {
 
 Insn sync_insn(Pool *pool, Sync sync);
 
-/* One statement, in the manner of that document. NULL if the language has none for it. */
-const char *sync_spelling(Pool *pool, Sync sync, Language language, const Document *document);
+/* One statement, in the manner of the code around another. NULL if the language has none for it. */
+const char *sync_spelling(Pool *pool, Sync sync, Language language, const Statement *at);
 
-/* Whether the statement's own text is a flag, a barrier or a mutex, and not a call that has some.
- */
+/* Whether its text has that part. */
+bool statement_has(const Statement *statement, const char *part);
+
+/* Whether the statement's own text is flags, barriers or mutexes, or a macro of its file that is;
+ * and not a call that has some. */
 bool is_written_as_sync(const Statement *statement);
+
+/* Whether the same goes for all of the function around it. The text decides, since a function may
+ * do more with other template arguments than it did in this launch. */
+bool is_in_wrapper(const Statement *statement);
 
 /* The wait that goes with a set as it is written, or the set for a wait; NULL if it is neither. */
 const char *sync_counterpart(Pool *pool, const Statement *statement);

@@ -26,6 +26,8 @@ static void show_draft(Court *court, Pool *scope, Draft *draft)
         mirror_put(court->mirror, draft->path, kernel_encode(scope, draft->kernel));
         return;
     }
+    vec_each (directory, &draft->detours)
+        mirror_enter(court->mirror, *directory);
     draft_document(draft, draft->path);
     vec_each (path, &court->shown)
         draft_document(draft, *path);
@@ -103,6 +105,20 @@ Trial *trial_run(Court *court, Draft *draft, const Setup *setup, bool as_on_disk
                      (const char *)file_read(pool, log).at,
                      saved_launches(pool, directory)};
     return trial;
+}
+
+bool trial_read_from_disk(const Trial *trial, const char *path)
+{
+    bool found = false;
+    vec_each (launch, &trial->launches) {
+        Pool *scope = pool_new(trial->pool);
+        const Kernel *kernel = kernel_decode(scope, file_read(scope, *launch), *launch);
+        vec_each (loc, &kernel->locs)
+            found |= !loc->library && ends_with(loc->file, path_basename(path)) &&
+                     file_is_same(path_join(scope, trial->setup->directory, loc->file), path);
+        pool_free(scope);
+    }
+    return found;
 }
 
 uint64_t trial_cycles(const Trial *trial)

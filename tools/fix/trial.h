@@ -33,11 +33,16 @@ typedef struct {
     Strings launches; /* each as a kernel.bin */
 } Trial;
 
+typedef Vec(Trial *) Trials;
+
 /* With `as_on_disk`, the draft must have no edits, and messages have the user's own paths. */
 Trial *trial_run(Court *court, Draft *draft, const Setup *setup, bool as_on_disk);
 
 /* The launches that --save has left in a directory, in order. */
 Strings saved_launches(Pool *pool, const char *directory);
+
+/* Whether a kernel has code from the file itself, rather than from its image in the mirror. */
+bool trial_read_from_disk(const Trial *trial, const char *path);
 
 uint64_t trial_cycles(const Trial *trial);
 

@@ -1,0 +1,79 @@
+#include "tools/fix/handover.h"
+
+#include "base/file.h"
+#include "isa/assembly.h"
+#include "isa/container.h"
+#include "tools/command/commands.h"
+#include "tools/fix/diff.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *path, *name;
+    Bytes content;
+    Diff diff;
+} Change;
+
+typedef Vec(Change) Changes;
+
+static const char *name_for(Pool *pool, const char *path)
+{
+    const char *here = format(pool, "%s/", path_resolved(pool, "."));
+    return starts_with(path, here) ? path + strlen(here) : path;
+}
+
+static Bytes listing_of(Pool *pool, const Kernel *kernel)
+{
+    Text text = {.pool = pool};
+    disassemble(&text, kernel);
+    return text_bytes(&text);
+}
+
+/* The input is first, whether it has changed or not. */
+static Changes changes_of(Pool *pool, const Options *options, Draft *original, const Draft *draft)
+{
+    Changes changes = {0};
+    Change input = {draft->path, name_for(pool, draft->path), .content = {0}};
+    if (options->output)
+        input.content = file_read(pool, draft->path);
+    if (draft->kernel && draft != original) {
+        input.content = kernel_encode(pool, draft->kernel);
+        input.diff =
+            diff_of(pool, listing_of(pool, original->kernel), listing_of(pool, draft->kernel));
+    }
+    vec_push(pool, &changes, input);
+    for (size_t i = 0; i < draft->documents.len; i++) {
+        const Document *document = draft->documents.at[i];
+        Bytes old = draft_document(original, document->path)->text;
+        if (old.len == document->text.len && memcmp(old.at, document->text.at, old.len) == 0)
+            continue;
+        Change change = {document->path, name_for(pool, document->path), document->text,
+                         diff_of(pool, old, document->text)};
+        if (strcmp(document->path, draft->path) == 0)
+            changes.at[0] = change;
+        else
+            vec_push(pool, &changes, change);
+    }
+    return changes;
+}
+
+void hand_over(Pool *pool, const Options *o, Draft *original, const Draft *draft)
+{
+    Changes changes = changes_of(pool, o, original, draft);
+    if (o->output && changes.len > 1)
+        fail(ASC_BAD_INPUT,
+             "the repair changes %s, and -o takes the first input only; use --in-place, or apply "
+             "the diff",
+             changes.at[1].name);
+    Text diff = {.pool = pool};
+    vec_each (change, &changes) {
+        if (o->output)
+            write_output(o->output, change->content);
+        else if (o->in_place && change->diff.len > 0)
+            file_write(change->path, change->content);
+        else
+            diff_print(&diff, change->name, &change->diff);
+    }
+    if (diff.len > 0)
+        write_output("-", text_bytes(&diff));
+}
