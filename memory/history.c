@@ -105,7 +105,8 @@ static Past *past_new(History *history, const Record *records, size_t count)
 
 static Records records_of(const Past *past)
 {
-    return past ? (Records){past->records, past->count} : (Records){NULL, 0};
+    static const Record none; /* callers add 0 to the pointer, which C forbids for NULL */
+    return past ? (Records){past->records, past->count} : (Records){&none, 0};
 }
 
 static bool same_past(const Past *a, const Past *b)

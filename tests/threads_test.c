@@ -31,12 +31,15 @@ TEST(any_number_of_threads_gives_the_same_values_and_report)
     }
 }
 
+/* A job in the background ignores it, and so would ascsim. */
+#define HEED_SIGINT "signal.signal(signal.SIGINT, signal.SIG_DFL)\n"
+
 #define ENDLESS RACY_KERNEL "    wait_flag MTE3, V\nagain:\n    jmp again\n"
 
 /* The saved launch shows that compiling is over. */
 static Run interrupt(int status, const char *words)
 {
-    scratch_file("interrupt.py", "import glob, signal, subprocess, sys, time\n"
+    scratch_file("interrupt.py", "import glob, signal, subprocess, sys, time\n" HEED_SIGINT
                                  "run = subprocess.Popen(sys.argv[1:])\n"
                                  "while not glob.glob('saved/*.bin') and run.poll() is None:\n"
                                  "    time.sleep(0.05)\n"
@@ -76,7 +79,7 @@ TEST(progress_goes_to_a_terminal_only)
 {
     scratch_file("k.s", ".code aiv\nagain:\n    jmp again\n");
     scratch_file("terminal.py", "import os, pty, signal, subprocess, sys\n"
-                                "ours, theirs = pty.openpty()\n"
+                                "ours, theirs = pty.openpty()\n" HEED_SIGINT
                                 "run = subprocess.Popen(sys.argv[1:], stderr=theirs)\n"
                                 "print(os.read(ours, 200).decode())\n"
                                 "run.send_signal(signal.SIGINT)\n"
