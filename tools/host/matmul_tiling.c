@@ -13,6 +13,7 @@ typedef AscsimMatmulAxis Axis;
 typedef AscsimMatmulMatrix Matrix;
 
 enum { SIDE = 16, BLOCK_BITS = 256, SUM_BYTES = 4, SCALED_TERMS = 64, LARGEST_SIDE = 4080 };
+enum { SHORT_ROW = 128 };
 
 typedef struct {
     int64_t m, n, k;
@@ -54,7 +55,7 @@ static int64_t share(const Axis *axis, int64_t unit, int64_t count)
         if (axis->most_single > 0 && MIN(single, axis->length) > axis->most_single)
             return 0;
     }
-    return pieces(axis->length, single) == count ? MIN(single, axis->length) : 0;
+    return single > 0 && pieces(axis->length, single) == count ? MIN(single, axis->length) : 0;
 }
 
 /* Roughly the cycles of the busiest core, which multiplies fractals and loads blocks. */
@@ -65,7 +66,9 @@ static double split_cost(const Problem *p, Shape single, int64_t cores)
     double cost = (m * n / (SIDE * SIDE * SIDE) + (m * sweeps + n) / SIDE) * (double)single.k;
     bool ragged = p->m.length % single.m || p->n.length % single.n || p->k.length % single.k;
     bool unpaired = cores % 2 && p->cores % 2 == 0; /* vector cores are launched in pairs */
-    return cost * (ragged ? 1.5 : 1) * (unpaired ? 4 : 1);
+    /* Short rows load slowly, and with scales B has two sets of them. */
+    bool narrow = p->scaled && !p->b.transposed && single.n < MIN(p->n.length, SHORT_ROW);
+    return cost * (ragged ? 1.5 : 1) * (unpaired ? 4 : 1) * (narrow ? 4 : 1);
 }
 
 typedef struct {
