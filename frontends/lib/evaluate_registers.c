@@ -1,7 +1,7 @@
 /* evaluate_registers.c - a formula as a vector function. Every lane is computed, and only the store
  * is masked. Elements of 4 bits go in pairs, a pair to every four bytes. */
 #include "frontends/lib/evaluate.h"
-#include "frontends/lib/registers.h"
+#include "frontends/lib/vregs.h"
 
 enum { PAIR_LANE = 4 };
 
@@ -35,10 +35,10 @@ static Operand load(const Sweep *s, const Node *source)
     DType type = source->type;
     Operand address = address_in(s, source->rows, type);
     if (source->rows.is_block || spread_of(s, type))
-        return REGISTER(s->c, vlds, vf_width(type), address, number(0),
-                        number(source->rows.is_block ? VF_LOAD_BRC : dists[spread_of(s, type)]));
-    return register_relay(s->c, register_load_bytes(s->c, address),
-                          is_paired(type) ? PAIR_LANE : s->width, dtype_size(type));
+        return VREG(s->c, vlds, vf_width(type), address, number(0),
+                    number(source->rows.is_block ? VF_LOAD_BRC : dists[spread_of(s, type)]));
+    return vreg_relay(s->c, vreg_load_bytes(s->c, address), is_paired(type) ? PAIR_LANE : s->width,
+                      dtype_size(type));
 }
 
 static void store(const Sweep *s, Rows dst, DType type, Operand data, Operand count)
@@ -48,12 +48,12 @@ static void store(const Sweep *s, Rows dst, DType type, Operand data, Operand co
     Operand address = address_in(s, dst, type);
     DType lane = vf_width(integer_of_size(s->width, false));
     if (spread_of(s, type)) {
-        Operand mask = REGISTER(c, plt, lane, count);
+        Operand mask = VREG(c, plt, lane, count);
         EMIT(c->b, OP_vf_vsts, lane, data, address, mask, number(0),
              number(dists[spread_of(s, type)]));
     } else {
-        data = register_relay(c, data, dtype_size(type), is_paired(type) ? PAIR_LANE : s->width);
-        register_store_bytes(c, address, data, code_bytes(c, count, type));
+        data = vreg_relay(c, data, dtype_size(type), is_paired(type) ? PAIR_LANE : s->width);
+        vreg_store_bytes(c, address, data, code_bytes(c, count, type));
     }
 }
 
@@ -62,10 +62,10 @@ static Operand convert(const Sweep *s, const Node *node, Operand data)
     Coder *c = s->c;
     bool saturates = dtypes[node->type].bits <= 8 || !dtype_is_float(node->type);
     if (is_paired(node->type))
-        data = register_relay(c, data, 2, s->width);
-    data = REGISTER_FROM(c, OP_vf_vcvt, node->type, node->from, data, number(VF_ALL_LANES),
-                         number(VF_ZEROING), number(node->option), number(saturates));
-    return is_paired(node->from) ? register_relay(c, data, s->width, 2) : data;
+        data = vreg_relay(c, data, 2, s->width);
+    data = VREG_FROM(c, OP_vf_vcvt, node->type, node->from, data, number(VF_ALL_LANES),
+                     number(VF_ZEROING), number(node->option), number(saturates));
+    return is_paired(node->from) ? vreg_relay(c, data, s->width, 2) : data;
 }
 
 static Operand compute(const Sweep *s, const Node *node, const Operand *args)
@@ -76,7 +76,7 @@ static Operand compute(const Sweep *s, const Node *node, const Operand *args)
     Operand all = number(VF_ALL_LANES), zeroing = number(VF_ZEROING), option = number(node->option);
     Operand keep = number(VF_KEEP_SUBNORMALS);
     if (op == OP_vf_vmula) {
-        Operand sum = REGISTER(c, vmov, vf_width(type), args[2]);
+        Operand sum = VREG(c, vmov, vf_width(type), args[2]);
         EMIT(c->b, op, type, sum, args[0], args[1]);
         return sum;
     }
@@ -84,26 +84,26 @@ static Operand compute(const Sweep *s, const Node *node, const Operand *args)
     case FORM_ID_VfConvert:
         return convert(s, node, args[0]);
     case FORM_ID_VfFill:
-        return REGISTER(c, vdups, vf_width(type), node->scalar);
+        return VREG(c, vdups, vf_width(type), node->scalar);
     case FORM_ID_VfUnary:
-        return REGISTER_FROM(c, op, type, type, args[0]);
+        return VREG_FROM(c, op, type, type, args[0]);
     case FORM_ID_VfFunction:
-        return REGISTER_FROM(c, op, type, type, args[0], all, zeroing, keep);
+        return VREG_FROM(c, op, type, type, args[0], all, zeroing, keep);
     case FORM_ID_VfRound:
-        return REGISTER_FROM(c, op, type, type, args[0], all, zeroing, option);
+        return VREG_FROM(c, op, type, type, args[0], all, zeroing, option);
     case FORM_ID_VfScalar:
     case FORM_ID_VfShift:
-        return REGISTER_FROM(c, op, type, type, args[0], node->scalar);
+        return VREG_FROM(c, op, type, type, args[0], node->scalar);
     case FORM_ID_VfDivide:
-        return REGISTER_FROM(c, op, type, type, args[0], args[1], all, zeroing, keep);
+        return VREG_FROM(c, op, type, type, args[0], args[1], all, zeroing, keep);
     case FORM_ID_VfCompare:
-        return REGISTER_FROM(c, op, type, type, args[0], args[1], option);
+        return VREG_FROM(c, op, type, type, args[0], args[1], option);
     case FORM_ID_VfCompareScalar:
-        return REGISTER_FROM(c, op, type, type, args[0], node->scalar, option);
+        return VREG_FROM(c, op, type, type, args[0], node->scalar, option);
     case FORM_ID_VfSelect:
-        return REGISTER_FROM(c, op, type, type, args[0], args[1], args[2]);
+        return VREG_FROM(c, op, type, type, args[0], args[1], args[2]);
     default:
-        return REGISTER_FROM(c, op, type, type, args[0], args[1]);
+        return VREG_FROM(c, op, type, type, args[0], args[1]);
     }
 }
 

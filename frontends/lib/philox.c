@@ -1,7 +1,7 @@
 /* philox.c - the Philox 4x32 generator of Salmon, Moraes, Dror and Shaw, in the 950's registers.
  * Each lane has a counter of its own, which gives four numbers. */
 #include "frontends/lib/math_routines.h"
-#include "frontends/lib/registers.h"
+#include "frontends/lib/vregs.h"
 
 enum { WORDS = 4, LANES = VF_BYTES / 4 };
 
@@ -11,19 +11,19 @@ typedef struct {
 
 static Operand spread(Coder *c, Operand word)
 {
-    return REGISTER(c, vdups, DT_B32, code_and(c, word, constant(UINT32_MAX)));
+    return VREG(c, vdups, DT_B32, code_and(c, word, constant(UINT32_MAX)));
 }
 
 /* The counter, plus `first` and the lane's number. */
 static Words counters(Coder *c, const Operand *counter, Operand first)
 {
     Words sum;
-    Operand addend = REGISTER(c, vci, DT_S32, first), zero = spread(c, number(0));
-    Operand carry = REGISTER(c, pset, DT_B32, number(VF_PAT_ALLF));
+    Operand addend = VREG(c, vci, DT_S32, first), zero = spread(c, number(0));
+    Operand carry = VREG(c, pset, DT_B32, number(VF_PAT_ALLF));
     for (size_t i = 0; i < WORDS; i++) {
         sum.at[i] = builder_register(c->b);
         Operand word = spread(c, counter[i]);
-        carry = REGISTER(c, vaddcs, DT_U32, sum.at[i], word, i ? zero : addend, carry);
+        carry = VREG(c, vaddcs, DT_U32, sum.at[i], word, i ? zero : addend, carry);
     }
     return sum;
 }
@@ -35,10 +35,10 @@ static Words scrambled(Coder *c, Words x, const Operand *key, int64_t round)
     Words y;
     for (size_t i = 0; i < 2; i++) {
         Operand high = builder_register(c->b), multiplier = spread(c, number(multipliers[1 - i]));
-        y.at[2 * i + 1] = REGISTER(c, vmull, DT_U32, high, x.at[2 - 2 * i], multiplier);
-        high = REGISTER(c, vxor, DT_B32, high, x.at[2 * i + 1]);
+        y.at[2 * i + 1] = VREG(c, vmull, DT_U32, high, x.at[2 - 2 * i], multiplier);
+        high = VREG(c, vxor, DT_B32, high, x.at[2 * i + 1]);
         Operand own_key = spread(c, code_add(c, key[i], number(round * key_steps[i])));
-        y.at[2 * i] = REGISTER(c, vxor, DT_B32, high, own_key);
+        y.at[2 * i] = VREG(c, vxor, DT_B32, high, own_key);
     }
     return y;
 }
@@ -49,7 +49,7 @@ static Words in_order(Coder *c, Words x)
         Words y;
         for (size_t i = 0; i < 2; i++) {
             y.at[2 * i + 1] = builder_register(c->b);
-            y.at[2 * i] = REGISTER(c, vintlv, DT_B32, y.at[2 * i + 1], x.at[i], x.at[i + 2]);
+            y.at[2 * i] = VREG(c, vintlv, DT_B32, y.at[2 * i + 1], x.at[i], x.at[i + 2]);
         }
         x = y;
     }
@@ -59,9 +59,9 @@ static Words in_order(Coder *c, Words x)
 /* The low 23 bits, as a fraction. */
 static Operand as_fraction(Coder *c, Operand word)
 {
-    Operand low = REGISTER(c, vand, DT_B32, word, spread(c, number(0x7fffff)));
-    Operand from_one = REGISTER(c, vor, DT_B32, low, spread(c, number(0x3f800000)));
-    return REGISTER(c, vadds, DT_F32, from_one, constant(0xbf800000));
+    Operand low = VREG(c, vand, DT_B32, word, spread(c, number(0x7fffff)));
+    Operand from_one = VREG(c, vor, DT_B32, low, spread(c, number(0x3f800000)));
+    return VREG(c, vadds, DT_F32, from_one, constant(0xbf800000));
 }
 
 /* The rows adjoin in dst, and lie STRIDE numbers apart in the sequence. */
@@ -83,10 +83,9 @@ void write_philox(const RoutineCall *call)
                     Operand count = code_share(c, first, args[COLUMNS], number(LANES));
                     Operand index = code_step(c, first, row.index, args[COLUMNS]);
                     CODE_IF (c, code_lt(c, number(0), count))
-                        register_store_bytes(c, code_step(c, args[DST], index, number(4)),
-                                             call->type == DT_F32 ? as_fraction(c, x.at[i])
-                                                                  : x.at[i],
-                                             code_mul(c, count, number(4)));
+                        vreg_store_bytes(c, code_step(c, args[DST], index, number(4)),
+                                         call->type == DT_F32 ? as_fraction(c, x.at[i]) : x.at[i],
+                                         code_mul(c, count, number(4)));
                 }
             }
 }

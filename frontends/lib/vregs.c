@@ -29,6 +29,17 @@ Operand vreg_first(Coder *c, DType type, Operand count)
     return VREG(c, plt, vf_width(type), code_max(c, count, number(0)));
 }
 
+Operand vreg_relay(Coder *c, Operand data, unsigned to, unsigned from)
+{
+    for (; from < to; from *= 2)
+        data = VREG_FROM(c, OP_vf_vunpack, integer_of_size(2 * from, false),
+                         integer_of_size(from, false), data);
+    for (; from > to; from /= 2)
+        data = VREG_FROM(c, OP_vf_vpack, vf_width(integer_of_size(from / 2, false)),
+                         vf_width(integer_of_size(from, false)), data);
+    return data;
+}
+
 Operand vreg_load_element(Coder *c, DType type, Operand address)
 {
     return VREG(c, vlds, vf_width(type), address, number(0), number(VF_LOAD_BRC));

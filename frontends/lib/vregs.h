@@ -1,4 +1,6 @@
-/* vregs.h - register instructions, for the body of a vector function of the 950. */
+/* vregs.h - register instructions, for the body of a vector function of the 950.
+ * All lanes of a function have one width, and a narrower element lies at the low end of its lane.
+ */
 #ifndef ASCSIM_FRONTENDS_LIB_VREGS_H
 #define ASCSIM_FRONTENDS_LIB_VREGS_H
 
@@ -8,6 +10,13 @@
 static inline bool has_vregs(const Coder *c)
 {
     return c->family == &family_950;
+}
+
+static inline DType integer_of_size(unsigned size, bool is_signed)
+{
+    static const DType types[][2] = {
+        {DT_U8, DT_S8}, {DT_U16, DT_S16}, {DT_U32, DT_S32}, {DT_U64, DT_S64}};
+    return types[__builtin_ctz(size)][is_signed];
 }
 
 /* Emits an instruction, and returns the new register that it writes. */
@@ -22,6 +31,9 @@ Opcode vreg_opcode(Opcode op);
 
 /* A mask of the first lanes; the count may be out of range. */
 Operand vreg_first(Coder *c, DType type, Operand count);
+
+/* From lanes of `from` bytes to lanes of `to`, side by side at the start of a register. */
+Operand vreg_relay(Coder *c, Operand data, unsigned to, unsigned from);
 
 /* The element at `address`, in every lane. */
 Operand vreg_load_element(Coder *c, DType type, Operand address);

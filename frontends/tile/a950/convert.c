@@ -1,5 +1,6 @@
 /* convert.c - from any element type to any other, in registers. Where no instruction does that, the
- * way leads through types that hold the value exactly, so that it is rounded only once. */
+ * way leads through types that hold the value exactly, so that it is rounded only once.
+ * lib/term.c takes other ways, which must also suit A2. */
 #include "frontends/tile/a950/regs.h"
 
 static bool is_instruction(DType to, DType from)

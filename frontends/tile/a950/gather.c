@@ -88,8 +88,8 @@ void a950_gather_by_block(Lowering *l, const Stmt *call)
             CODE_BLOCK (c, columns, regs_columns(r, dst.axes[1].extent)) {
                 Operand blocks = code_div(c, mesh_bytes(c, &dst, r->column), number(BLOCK_BYTES));
                 Operand list = code_step(c, mesh_piece(c, &offsets, 1, r->row), blocks, number(4));
-                regs_store(r, &dst,
-                           VF(r, vgatherb, DT_NONE, src.address, register_load_bytes(r->c, list),
-                              r->mask));
+                regs_store(
+                    r, &dst,
+                    VF(r, vgatherb, DT_NONE, src.address, vreg_load_bytes(r->c, list), r->mask));
             }
 }

@@ -66,9 +66,9 @@ void a950_compare(Lowering *l, const Stmt *call)
                 Operand set = VF(r, vcmp, a.type, x, y, relation_of(l, call), r->mask);
                 set = r->width > width ? VF(r, ppack, DT_NONE, set) : set;
                 Operand sums = VF_FROM(r, OP_vf_vcgadd, DT_U32, type, values, set);
-                register_store_bytes(r->c, bits_address(r, &meshes[BITS]),
-                                     register_relay(r->c, sums, per_block / 8, 4),
-                                     mesh_bytes(l->c, &meshes[BITS], regs_count(r)));
+                vreg_store_bytes(r->c, bits_address(r, &meshes[BITS]),
+                                 vreg_relay(r->c, sums, per_block / 8, 4),
+                                 mesh_bytes(l->c, &meshes[BITS], regs_count(r)));
             }
     }
 }
@@ -86,8 +86,8 @@ void a950_select(Lowering *l, const Stmt *call)
     CODE_VECTOR_FUNCTION (l->c)
         CODE_BLOCK (l->c, rows, regs_rows(r, meshes))
             CODE_BLOCK (l->c, columns, regs_columns(r, mesh_axis(meshes, 0).extent)) {
-                Operand bytes = register_load_bytes(
-                    r->c, is_cyclic ? meshes[BITS].address : bits_address(r, &meshes[BITS]));
+                Operand bytes = vreg_load_bytes(r->c, is_cyclic ? meshes[BITS].address
+                                                                : bits_address(r, &meshes[BITS]));
                 Operand set = VF(r, movvp, r->width == 2 ? DT_B16 : DT_B32, bytes);
                 set = r->width == 8 ? VF(r, punpack, DT_NONE, set) : set;
                 Operand x = regs_load(r, &meshes[2]), y = regs_load(r, &meshes[3]);

@@ -60,7 +60,7 @@ Operand regs_emit(Regs *r, Opcode op, DType type, DType from, const Operand *arg
     if (type && !op_takes_types(op, type, from))
         tile_error(r->l->k, r->l->loc, "%s cannot work on %s on the 950", r->call->op->name,
                    dtypes[from].name);
-    return register_from(r->c, op, type, from, args, count);
+    return vreg_emit(r->c, op, type, from, args, count);
 }
 
 Operand regs_constant(Regs *r, DType type, double value)
@@ -113,7 +113,7 @@ static Operand gathered(Regs *r, const Mesh *mesh, Operand row)
     Operand mask = lane == r->width ? r->mask : VF(r, plt, vf_width(type), regs_count(r));
     Operand data = VF_FROM(r, OP_vf_vgather2, vf_width(mesh->type), integer_of_size(lane, false),
                            code_sub(c, address, skipped), index, mask);
-    return register_relay(r->c, data, r->width, lane);
+    return vreg_relay(r->c, data, r->width, lane);
 }
 
 static Operand fractal_address(Regs *r, const Mesh *mesh, Operand row)
@@ -136,8 +136,7 @@ Operand regs_load(Regs *r, const Mesh *mesh)
     unsigned size = dtype_size(mesh->type), lane = lane_size(r, mesh);
     Operand offset = mesh_bytes(r->c, mesh, r->column);
     if (!moves_at_once(r, mesh))
-        return register_relay(r->c, register_load_bytes(r->c, code_add(r->c, row, offset)), lane,
-                              size);
+        return vreg_relay(r->c, vreg_load_bytes(r->c, code_add(r->c, row, offset)), lane, size);
     VfLoadDist dist = lane == size       ? VF_LOAD_NORM
                       : lane == 2 * size ? VF_LOAD_UNPACK
                                          : VF_LOAD_UNPACK4;
@@ -162,6 +161,6 @@ void regs_store(Regs *r, const Mesh *mesh, Operand data)
         EMIT(c->b, OP_vf_vsts, vf_width(integer_of_size(lane, false)), data, row, r->mask, offset,
              number(dist));
     else
-        register_store_bytes(r->c, code_add(c, row, offset), register_relay(r->c, data, size, lane),
-                             mesh_bytes(c, mesh, regs_count(r)));
+        vreg_store_bytes(r->c, code_add(c, row, offset), vreg_relay(r->c, data, size, lane),
+                         mesh_bytes(c, mesh, regs_count(r)));
 }

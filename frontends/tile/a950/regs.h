@@ -4,7 +4,7 @@
 #ifndef ASCSIM_FRONTENDS_TILE_A950_REGS_H
 #define ASCSIM_FRONTENDS_TILE_A950_REGS_H
 
-#include "frontends/lib/registers.h"
+#include "frontends/lib/vregs.h"
 #include "frontends/tile/a950/mesh.h"
 
 typedef struct {
