@@ -12,17 +12,12 @@ int64_t array_c0(const Array *array)
     return array->space == MEM_L0C ? FRACTAL_ROWS : BLOCK_BYTES * 8 / dtypes[array->type].bits;
 }
 
-static bool is_fractal(const Array *array)
-{
-    return array->layout >= LAYOUT_NZ;
-}
-
 /* A dimension's size with the padding of its layout. */
 static const Expr *padded(const TileKernel *k, const Array *array, size_t dimension)
 {
     const Expr *size = wide(k, array->shape.at[dimension]);
     size_t from_end = array->shape.len - 1 - dimension;
-    if (!is_fractal(array) || from_end > 1)
+    if (!array_is_fractal(array) || from_end > 1)
         return size;
     bool rows_are_short = array->layout == LAYOUT_ZN || array->layout == LAYOUT_NN;
     return expr_round_up(k, size,
@@ -144,7 +139,7 @@ const Expr *region_offset(const TileKernel *k, const Expr *region)
 {
     const Array *array = region->array;
     const Expr *offset = expr_int(k, 0);
-    for (size_t d = 0; d + (is_fractal(array) ? 2 : 0) < array->shape.len; d++)
+    for (size_t d = 0; d + (array_is_fractal(array) ? 2 : 0) < array->shape.len; d++)
         offset = plus_times(k, offset, region->args.at[d], array_stride(k, array, d));
-    return is_fractal(array) ? OP(k, add, offset, fractal_offset(k, region)) : offset;
+    return array_is_fractal(array) ? OP(k, add, offset, fractal_offset(k, region)) : offset;
 }

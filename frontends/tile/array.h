@@ -17,6 +17,11 @@ static inline bool array_is_on_chip(const Array *array)
     return array->space != MEM_GM && array->space != SPACE_PRIVATE;
 }
 
+static inline bool array_is_fractal(const Array *array)
+{
+    return array->layout >= LAYOUT_NZ;
+}
+
 /* The elements along the short side of a fractal: 32 bytes' worth, but 16 in L0C and 2 of MX
  * scales. */
 int64_t array_c0(const Array *array);

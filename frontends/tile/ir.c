@@ -235,3 +235,18 @@ void block_append(TileKernel *k, Block *block, const Block *more)
     vec_each (stmt, more)
         vec_push(k->pool, block, *stmt);
 }
+
+const Expr *block_let(TileKernel *k, Block *block, uint32_t loc, const char *name,
+                      const Expr *value)
+{
+    return expr_var(k, block_add(k, block, stmt_let(k, loc, name, value))->var);
+}
+
+Array *block_buffer(TileKernel *k, Block *block, uint32_t loc, const char *name, Space space,
+                    DType type, Exprs shape)
+{
+    Array *array = array_new(k, name, space, type, loc);
+    array->shape = shape;
+    block_add(k, block, stmt_buffer(k, array));
+    return array;
+}

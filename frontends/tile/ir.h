@@ -179,4 +179,10 @@ bool is_scope(const Stmt *stmt, const char *word);
 Stmt *block_add(TileKernel *k, Block *block, Stmt *stmt);
 void block_append(TileKernel *k, Block *block, const Block *more);
 
+/* Each declares a name at the end of the block, and returns what it stands for. */
+const Expr *block_let(TileKernel *k, Block *block, uint32_t loc, const char *name,
+                      const Expr *value);
+Array *block_buffer(TileKernel *k, Block *block, uint32_t loc, const char *name, Space space,
+                    DType type, Exprs shape);
+
 #endif

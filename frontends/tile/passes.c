@@ -29,9 +29,8 @@ static void add_scratch(TileKernel *k, void *context, Stmt *stmt, Block *out)
             continue;
         int64_t bytes = stmt->op->scratch(k, stmt);
         if (bytes > 0) {
-            Array *scratch = array_new(k, "scratch", MEM_UB, DT_U8, stmt->loc);
-            scratch->shape = EXPRS(k, expr_int(k, bytes));
-            block_add(k, out, stmt_buffer(k, scratch));
+            Array *scratch = block_buffer(k, out, stmt->loc, "scratch", MEM_UB, DT_U8,
+                                          EXPRS(k, expr_int(k, bytes)));
             stmt->args.at[i] = region_whole(k, scratch);
         }
     }

@@ -269,3 +269,16 @@ Arrays kernel_storage(TileKernel *k)
             add_once(k, &storage, (*stmt)->array);
     return storage;
 }
+
+const bool *kernel_mentions(TileKernel *k)
+{
+    bool *is_used = NEW_ARRAY(k->pool, bool, k->ids);
+    Block all = block_all(k, &k->body);
+    vec_each (stmt, &all) {
+        Exprs nodes = stmt_nodes(k, *stmt);
+        vec_each (node, &nodes)
+            if ((*node)->array)
+                is_used[(*node)->array->id] = true;
+    }
+    return is_used;
+}

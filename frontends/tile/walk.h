@@ -45,6 +45,9 @@ Arrays array_roots(const TileKernel *k, Array *array);
 /* The buffers with storage that the kernel declares, in order, each once. */
 Arrays kernel_storage(TileKernel *k);
 
+/* By the id of a buffer, whether any expression of the kernel names it. */
+const bool *kernel_mentions(TileKernel *k);
+
 /* A copy of the block as one kind of core runs it: without the other's scopes and work, and without
  * values and control flow that nothing then needs. Work in a scope of the wrong kind fails. */
 Block block_for_core(TileKernel *k, const Block *block, CoreKind core);

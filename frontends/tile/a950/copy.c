@@ -152,10 +152,10 @@ static void copy_bursts(Lowering *l, const Stmt *call)
 {
     const Expr *dst = call->args.at[DST], *src = call->args.at[SRC];
     bool transposed = call_number(l->k, call, "transpose", 0) != 0;
-    if (lies_in_fractals(dst) && lies_in_fractals(src)) {
+    if (array_is_fractal(dst->array) && array_is_fractal(src->array)) {
         copy_fractals(l, call, transposed);
-    } else if (lies_in_fractals(dst) || lies_in_fractals(src)) {
-        change_layout(l, call, lies_in_fractals(dst) ? DST : SRC, transposed);
+    } else if (array_is_fractal(dst->array) || array_is_fractal(src->array)) {
+        change_layout(l, call, array_is_fractal(dst->array) ? DST : SRC, transposed);
     } else {
         Mesh meshes[] = {mesh_of(l, dst), mesh_of(l, src)};
         if (transposed)
@@ -255,7 +255,7 @@ void a950_fill(Lowering *l, const Stmt *call)
 {
     const Expr *dst = call->args.at[DST], *value = call->args.at[1];
     Mesh mesh;
-    if (lies_in_fractals(dst)) {
+    if (array_is_fractal(dst->array)) {
         Matrix matrix = matrix_of(l, dst, NULL);
         mesh = dst->array->space == MEM_L1 ? matrix_groups(l->c, &matrix) : matrix_rows(&matrix);
     } else {

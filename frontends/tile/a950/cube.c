@@ -326,7 +326,8 @@ void a950_from_l0c(Lowering *l, const Stmt *call)
     if (scale)
         set_scale(l, type, scale);
     bool transposed = call_number(l->k, call, "transpose", 0) != 0;
-    Target t = (lies_in_fractals(dst) ? fractal_target : strided_target)(l, call, &src, transposed);
+    Target t =
+        (array_is_fractal(dst->array) ? fractal_target : strided_target)(l, call, &src, transposed);
     Operand args[] = {t.address,
                       src.address,
                       zero,

@@ -23,7 +23,7 @@ Matrix matrix_of(Lowering *l, const Expr *region, const Expr *pitch)
     const Array *array = region->array;
     const char *name = user_name(l->k, array->name);
     bool scales = holds_scales(array);
-    if (!lies_in_fractals(region) || (scales && array->type != DT_E8M0))
+    if (!array_is_fractal(region->array) || (scales && array->type != DT_E8M0))
         tile_error(l->k, l->loc, "%s must have the layout nz or zn here", name);
     size_t rank = array->shape.len;
     for (size_t d = 0; d + 2 < rank; d++)

@@ -13,11 +13,6 @@ typedef struct {
     bool is_flipped; /* the region is the transpose of this matrix */
 } Matrix;
 
-static inline bool lies_in_fractals(const Expr *region)
-{
-    return region->array->layout >= LAYOUT_NZ;
-}
-
 /* `pitch` may be NULL, for the array's own. */
 Matrix matrix_of(Lowering *l, const Expr *region, const Expr *pitch);
 

@@ -32,7 +32,7 @@ Mesh mesh_of(Lowering *l, const Expr *region)
 {
     const Array *array = region->array;
     const char *name = user_name(l->k, array->name);
-    if (array->layout >= LAYOUT_NZ)
+    if (array_is_fractal(array))
         tile_unsupported(l->k, l->loc, "this use of %s, which lies in fractals", name);
     if (array->shape.len >= MAX_AXES)
         tile_unsupported(l->k, l->loc, "%s, which has more than %d dimensions", name, MAX_AXES - 1);

@@ -101,7 +101,7 @@ static Plane plane_of(const TileKernel *k, const Stmt *call, const Expr *region)
     Plane plane = {{expr_int(k, 1)}, {expr_int(k, 0)}, {1}};
     size_t rank = region->args.len;
     for (size_t d = 0; d < rank; d++) {
-        if (region->array->layout >= LAYOUT_NZ || (d + 2 < rank && extent_limit(k, region, d) != 1))
+        if (array_is_fractal(region->array) || (d + 2 < rank && extent_limit(k, region, d) != 1))
             tile_error(k, call->loc, "%s takes one matrix that is not in fractals, which %s is not",
                        call->op->name, user_name(k, region->array->name));
         if (d + 2 < rank)

@@ -11,11 +11,6 @@ typedef struct {
     bool is_exchanged; /* for that, its rows and columns */
 } Tiled;
 
-static bool is_tiled(const Expr *region)
-{
-    return region->array->layout >= LAYOUT_NZ;
-}
-
 static Tiled tiled(Lowering *l, const Expr *region)
 {
     Coder *c = l->c;
@@ -173,7 +168,7 @@ static void copy_to_l0(Lowering *l, const Stmt *call)
     allow_options(l, call, "transpose");
     need_no_conversion(l, call);
     need_layout(l, to, to->array->space);
-    if (!is_tiled(from) || dtypes[to->type].bits > 32)
+    if (!array_is_fractal(from->array) || dtypes[to->type].bits > 32)
         refuse_copy(l, call, "make fractals of this source");
     Tiled dst = tiled(l, to), src = tiled(l, from);
     bool turns =
@@ -226,7 +221,7 @@ static void copy_from_l0c(Lowering *l, const Stmt *call)
                   has_table ? &word : NULL};
     Tiled src = tiled(l, from);
     Rows rows;
-    if (is_tiled(to) || !to_gm) {
+    if (array_is_fractal(to->array) || !to_gm) {
         drain_as_fractals(l, call, &how, &src);
     } else {
         Grid grid = line_up(l, call, DST, &src, &rows);
@@ -257,7 +252,8 @@ static void copy_matrices(Lowering *l, const Stmt *call, void (*each)(Lowering *
 {
     const Expr *dst = call->args.at[DST], *src = call->args.at[SRC];
     size_t to = batch_dimension(dst), from = batch_dimension(src);
-    if ((to == SIZE_MAX || !is_tiled(dst)) && (from == SIZE_MAX || !is_tiled(src))) {
+    if ((to == SIZE_MAX || !array_is_fractal(dst->array)) &&
+        (from == SIZE_MAX || !array_is_fractal(src->array))) {
         each(l, call);
         return;
     }
@@ -283,8 +279,8 @@ bool copy_as_matrices(Lowering *l, const Stmt *call)
         copy_matrices(l, call, copy_from_l0c);
     else if (to == MEM_L0A || to == MEM_L0B)
         copy_matrices(l, call, copy_to_l0);
-    else if (to == MEM_L1 && from == MEM_GM && is_tiled(call->args.at[DST]) &&
-             !is_tiled(call->args.at[SRC]))
+    else if (to == MEM_L1 && from == MEM_GM && array_is_fractal(call->args.at[DST]->array) &&
+             !array_is_fractal(call->args.at[SRC]->array))
         copy_matrices(l, call, copy_into_fractals);
     else
         return false;

@@ -49,7 +49,7 @@ static Axes axes_of(const TileKernel *k, const Expr *region, bool by_columns)
         const Expr *stride = OP_INT(k, mul, array_stride(k, array, d), dtypes[array->type].bits);
         vec_push(k->pool, &axes, (Axis){simplified(k, region_extent(k, region, d)), {stride}});
     }
-    if (array->layout >= LAYOUT_NZ && axes.len >= 2) {
+    if (array_is_fractal(array) && axes.len >= 2) {
         reshape_fractals(k, array, &axes.at[axes.len - 2]);
     } else if (by_columns && axes.len >= 2) {
         Axis last = *vec_last(&axes);

@@ -151,7 +151,7 @@ static const Expr *bound(TileKernel *k, const Expr *expr, bool is_place, bool al
     }
     if (expr->kind == EXPR_OP && has_node(k, expr, EXPR_ADDRESS) && expr->args.len > 1)
         return expr_op(k, expr->op, all_bound(k, &expr->args, all, loc, out));
-    return expr_var(k, block_add(k, out, stmt_let(k, loc, "value", expr))->var);
+    return block_let(k, out, loc, "value", expr);
 }
 
 static const Expr *with_addresses(void *context, const Expr *node)

@@ -53,7 +53,7 @@ static bool contains(const Cover *c, const Extent *outer, const Extent *inner)
     /* In a fractal layout the bytes are those of whole matrices, wherever the regions start. */
     const Array *a = outer->region->array, *b = inner->region->array;
     return offset == 0 && a->type == b->type && a->layout == b->layout &&
-           (a->layout < LAYOUT_NZ || exprs_equal(&outer->region->args, &inner->region->args)) &&
+           (!array_is_fractal(a) || exprs_equal(&outer->region->args, &inner->region->args)) &&
            exprs_equal(&a->shape, &b->shape) && exprs_equal(&a->strides, &b->strides) &&
            exprs_equal(&outer->region->extents, &inner->region->extents);
 }

@@ -104,7 +104,7 @@ static const Expr *whole_matrices(const TileKernel *k, const Expr *region, bool 
     const Array *array = region->array;
     Exprs starts = {0}, extents = {0};
     for (size_t d = 0; d < array->shape.len; d++) {
-        bool whole = array->layout >= LAYOUT_NZ && d + 2 >= array->shape.len;
+        bool whole = array_is_fractal(array) && d + 2 >= array->shape.len;
         int64_t rest;
         if (whole && !(linear_is_number(
                            k, OP(k, sub, array->shape.at[d], region_extent(k, region, d)), &rest) &&
@@ -120,7 +120,7 @@ static const Expr *whole_matrices(const TileKernel *k, const Expr *region, bool 
 static int64_t span_of(const TileKernel *k, const Expr *region, bool *is_dense)
 {
     Array matrix = *region->array;
-    size_t rank = matrix.shape.len, strided = rank - (matrix.layout >= LAYOUT_NZ ? 2 : 0);
+    size_t rank = matrix.shape.len, strided = rank - (array_is_fractal(&matrix) ? 2 : 0);
     int64_t span = 1, count = 1, stride, exact;
     if (strided < rank) {
         matrix.shape = exprs_of(k, matrix.shape.at + strided, 2);

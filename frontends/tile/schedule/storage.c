@@ -40,13 +40,9 @@ static void add_array(Scheduler *s, Storage *storage, Array *array)
 /* The buffers that are used, and the memories in which some address is a bare number. */
 static Arrays used_arrays(TileKernel *k, bool pinned[MEM_COUNT])
 {
-    bool *is_used = NEW_ARRAY(k->pool, bool, k->ids);
+    const bool *is_used = kernel_mentions(k);
     Block all = block_all(k, &k->body);
     vec_each (stmt, &all) {
-        Exprs nodes = stmt_nodes(k, *stmt);
-        vec_each (node, &nodes)
-            if ((*node)->array)
-                is_used[(*node)->array->id] = true;
         Array *view = (*stmt)->array;
         if (view && view->space < MEM_COUNT && array_roots(k, view).len == 0)
             pinned[view->space] = true;

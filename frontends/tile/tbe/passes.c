@@ -32,10 +32,8 @@ int64_t tbe_size(const TileKernel *k, const Array *array, size_t dimension)
 const Expr *tbe_buffer(TileKernel *k, Block *out, uint32_t loc, const char *name, Space space,
                        DType type, int64_t rows, int64_t columns)
 {
-    Array *array = array_new(k, name, space, type, loc);
-    array->shape = EXPRS(k, expr_int(k, rows), expr_int(k, columns));
-    block_add(k, out, stmt_buffer(k, array));
-    return region_whole(k, array);
+    Exprs shape = EXPRS(k, expr_int(k, rows), expr_int(k, columns));
+    return region_whole(k, block_buffer(k, out, loc, name, space, type, shape));
 }
 
 const Expr *tbe_corner(const TileKernel *k, const Expr *region, const Expr *rows,
@@ -48,9 +46,7 @@ const Expr *tbe_corner(const TileKernel *k, const Expr *region, const Expr *rows
 static const Expr *named(TileKernel *k, Block *out, uint32_t loc, const char *name,
                          const Expr *value)
 {
-    return expr_is_number(value, NULL)
-               ? value
-               : expr_var(k, block_add(k, out, stmt_let(k, loc, name, value))->var);
+    return expr_is_number(value, NULL) ? value : block_let(k, out, loc, name, value);
 }
 
 Block *tbe_share(TileKernel *k, Block *out, uint32_t loc, int64_t tasks, const Expr **task)
@@ -87,14 +83,7 @@ static void add_barrier(TileKernel *k, Block *out, uint32_t loc)
 /* A tensor between operations remains, as a workspace, only where fusion ended. */
 static void drop_temporaries(TileKernel *k)
 {
-    bool *is_used = NEW_ARRAY(k->pool, bool, k->ids);
-    Block all = block_all(k, &k->body);
-    vec_each (stmt, &all) {
-        Exprs nodes = stmt_nodes(k, *stmt);
-        vec_each (node, &nodes)
-            if ((*node)->array)
-                is_used[(*node)->array->id] = true;
-    }
+    const bool *is_used = kernel_mentions(k);
     size_t kept = 0;
     vec_each (param, &k->params)
         if (!param->array || is_used[param->array->id] ||

@@ -194,6 +194,11 @@ const Expr *tl_last(const TileKernel *k, const Exprs *sizes, size_t back)
                              : expr_int(k, 1);
 }
 
+const Expr *tl_dimension(const TileKernel *k, const Expr *region, size_t back)
+{
+    return tl_last(k, &region->array->shape, back);
+}
+
 const Expr *tl_resized(const TileKernel *k, const Expr *start, Exprs extents)
 {
     Exprs all = {0};

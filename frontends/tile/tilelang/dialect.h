@@ -75,6 +75,9 @@ const Expr *tl_resized(const TileKernel *k, const Expr *start, Exprs extents);
 /* Of a list, counting from 0 for the last; 1 if the list is too short. */
 const Expr *tl_last(const TileKernel *k, const Exprs *sizes, size_t back);
 
+/* Likewise, of the shape of the buffer that a region lies in. */
+const Expr *tl_dimension(const TileKernel *k, const Expr *region, size_t back);
+
 /* A copy of the list with one item replaced. */
 Exprs tl_with(const TileKernel *k, Exprs list, size_t index, const Expr *item);
 

@@ -39,9 +39,8 @@ const Expr *tl_is_tail(const TileKernel *k, const Clipped *clipped, const Expr *
 
 const Expr *tl_tile_rows(const TileKernel *k, const Expr *region)
 {
-    const Expr *rows =
-        OP(k, min, tl_last(k, &region->array->shape, 1), tl_last(k, &region->extents, 1));
-    return rows->kind == EXPR_CONSTANT ? rows : tl_last(k, &region->array->shape, 1);
+    const Expr *rows = OP(k, min, tl_dimension(k, region, 1), tl_last(k, &region->extents, 1));
+    return rows->kind == EXPR_CONSTANT ? rows : tl_dimension(k, region, 1);
 }
 
 static const Expr *tile_columns(const TileKernel *k, const Stmt *move, const Expr *ub)
@@ -60,14 +59,14 @@ static const Expr *ub_side(Expander *x, const Stmt *move, const Expr *ub, const 
         return tl_flat(x, ub, clipped->columns);
     if (tl_is_pto(k) && ub->args.len > 1)
         return tl_rows(x, ub, clipped->rows, clipped->columns,
-                       tl_padded(k, ub->type, tl_last(k, &ub->array->shape, 0)));
+                       tl_padded(k, ub->type, tl_dimension(k, ub, 0)));
     if (!expr_equal(pitch, width)) {
         const Expr *block = tl_padded(k, ub->type, expr_int(k, 1));
         const Expr *gap = OP(k, div, OP(k, sub, width, clipped->columns), block);
         pitch = OP(k, add, tl_padded(k, ub->type, clipped->columns), OP(k, mul, gap, block));
     }
     if (ub->args.len > 1 && !expr_is(tl_tile_rows(k, ub), 1) &&
-        !expr_equal(tl_last(k, &ub->array->shape, 0), tl_padded(k, ub->type, width)))
+        !expr_equal(tl_dimension(k, ub, 0), tl_padded(k, ub->type, width)))
         tl_note(k, move->loc,
                 format(k->pool,
                        "%s spaces the rows in %s by their width in whole blocks of 32 "
@@ -135,8 +134,8 @@ static void within_ub(Expander *x, const Stmt *move, const Expr *dst, const Expr
     const Expr *count =
         expr_int(k, tl_number(k, move, region_count(k, dst), "the size of a copy in UB"));
     const Expr *columns = tl_last(k, &src->extents, 0), *rows = tl_last(k, &src->extents, 1);
-    const Expr *src_pitch = tl_last(k, &src->array->shape, 0);
-    const Expr *dst_pitch = tl_last(k, &dst->array->shape, 0);
+    const Expr *src_pitch = tl_dimension(k, src, 0);
+    const Expr *dst_pitch = tl_dimension(k, dst, 0);
     bool is_dense =
         expr_equal(columns, src_pitch) && expr_equal(tl_last(k, &dst->extents, 0), dst_pitch);
     columns = copied_of(x, move, is_dense ? count : columns);

@@ -6,11 +6,6 @@
 
 enum { CHUNK = 128, MAX_SIDE = 1 << 16 };
 
-static const Expr *side(const TileKernel *k, const Expr *region, size_t back)
-{
-    return tl_last(k, &region->array->shape, back);
-}
-
 /* Declares a matrix that lies `skip` elements after the start of the region. */
 static Array *matrix(Expander *x, const Expr *start, int64_t skip, TileLayout layout,
                      const Expr *rows, const Expr *columns)
@@ -62,7 +57,7 @@ static Clipped clip_or_full(Expander *x, const Expr *gm, const Expr *rows, const
 static const Expr *in_gm(Expander *x, const Expr *gm, const Clipped *clipped)
 {
     const Expr *pitch = gm->args.len > 1 ? array_stride(x->k, gm->array, clipped->row_dimension)
-                                         : side(x->k, gm, 0);
+                                         : tl_dimension(x->k, gm, 0);
     return tl_rows(x, gm, clipped->rows, clipped->columns, pitch);
 }
 
@@ -70,7 +65,7 @@ static const Expr *in_gm(Expander *x, const Expr *gm, const Clipped *clipped)
 static void load(Expander *x, const Stmt *move, const Expr *dst, const Expr *src)
 {
     TileKernel *k = x->k;
-    const Expr *rows = side(k, dst, 1), *columns = side(k, dst, 0);
+    const Expr *rows = tl_dimension(k, dst, 1), *columns = tl_dimension(k, dst, 0);
     Clipped clipped = clip_or_full(x, src, rows, columns);
     Array *tile = matrix(x, dst, 0, LAYOUT_NZ, rows, columns);
     const Expr *is_tail = tl_is_tail(k, &clipped, rows, columns);
@@ -90,9 +85,9 @@ static void load(Expander *x, const Stmt *move, const Expr *dst, const Expr *src
 static void feed(Expander *x, const Stmt *move, const Expr *dst, const Expr *src)
 {
     TileKernel *k = x->k;
-    const Expr *rows = side(k, dst, 1), *columns = side(k, dst, 0);
-    Array *from =
-        in_l1(x, src, 0, call_number(k, move, "transpose", 0), side(k, src, 1), side(k, src, 0));
+    const Expr *rows = tl_dimension(k, dst, 1), *columns = tl_dimension(k, dst, 0);
+    Array *from = in_l1(x, src, 0, call_number(k, move, "transpose", 0), tl_dimension(k, src, 1),
+                        tl_dimension(k, src, 0));
     const Expr *to = in_l0(x, dst, rows, columns);
     EMIT_CALL(x, "copy", to, corner(k, from, rows, columns));
 }
@@ -101,8 +96,8 @@ static void drain(Expander *x, const Stmt *move, const Expr *dst, const Expr *sr
 {
     TileKernel *k = x->k;
     const Expr *atomic = call_arg(move, "atomic");
-    const Expr *rows = atomic ? tl_tile_rows(k, src) : side(k, src, 1);
-    const Expr *columns = atomic ? tl_last(k, &src->extents, 0) : side(k, src, 0);
+    const Expr *rows = atomic ? tl_tile_rows(k, src) : tl_dimension(k, src, 1);
+    const Expr *columns = atomic ? tl_last(k, &src->extents, 0) : tl_dimension(k, src, 0);
     Clipped clipped = clip_or_full(x, dst, rows, columns);
     Array *tile = matrix(x, src, 0, LAYOUT_NZ, rows, columns);
     const Expr *to = in_gm(x, dst, &clipped);

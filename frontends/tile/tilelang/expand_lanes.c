@@ -43,7 +43,7 @@ void tl_by_block(Expander *x, const Stmt *call)
         tl_hide(x, stmt_barrier(k, tl_inside(x, call), PIPE_V));
     }
     const Expr *pitch =
-        OP_INT(k, div, tl_bytes(k, dst->type, tl_last(k, &dst->array->shape, 0)), BLOCK_BYTES);
+        OP_INT(k, div, tl_bytes(k, dst->type, tl_dimension(k, dst, 0)), BLOCK_BYTES);
     set_type(k,
              EMIT_CALL(x, format(k->pool, "isa.v%s", tl_op(call)->core), dst, call_arg(call, "src"),
                        spread ? spread : b, expr_int(k, bytes / REPEAT_BYTES), one, one, zero,

@@ -278,8 +278,7 @@ void tl_transpose(Expander *x, const Stmt *call)
 {
     TileKernel *k = x->k;
     const Expr *src = call_arg(call, "src");
-    const Expr *rows = tl_last(k, &src->array->shape, 1),
-               *columns = tl_last(k, &src->array->shape, 0);
+    const Expr *rows = tl_dimension(k, src, 1), *columns = tl_dimension(k, src, 0);
     const Expr *dst = dense(x, call_arg(call, "dst"), columns, rows);
     src = dense(x, src, rows, columns);
     if (expr_is(rows, FRACTAL_ROWS) && expr_is(columns, FRACTAL_ROWS) &&
@@ -308,8 +307,8 @@ void tl_by_row(Expander *x, const Stmt *call)
     const Expr *dst = call_arg(call, "dst"), *src = call_arg(call, "src");
     const Expr *columns = tl_last(k, &dst->extents, 0),
                *rows = OP(k, div, region_count(k, dst), columns);
-    dst = tl_rows(x, dst, rows, columns, tl_last(k, &dst->array->shape, 0));
-    src = tl_rows(x, src, rows, columns, tl_last(k, &src->array->shape, 0));
+    dst = tl_rows(x, dst, rows, columns, tl_dimension(k, dst, 0));
+    src = tl_rows(x, src, rows, columns, tl_dimension(k, src, 0));
     const Expr *column = dense(x, call_arg(call, "b"), rows, expr_int(k, 1));
     tl_emit_core(x, call, tl_op(call)->core, EXPRS(k, dst, src, column));
 }

@@ -80,12 +80,6 @@ static void visit_tile(TileKernel *k, const Stmt *call, const Stmt *loop, Block 
          OP(k, add, OP(k, mul, rest, group), OP(k, rem, tile, group)), out);
 }
 
-static const Expr *let(TileKernel *k, const Stmt *call, const char *name, const Expr *value,
-                       Block *out)
-{
-    return expr_var(k, block_add(k, out, stmt_let(k, call->loc, name, value))->var);
-}
-
 /* Tiles are visited in bands of `offset` rows (or columns), along each band and back along the
  * next. */
 static void swizzle(TileKernel *k, const Stmt *call, Block *out)
@@ -96,10 +90,13 @@ static void swizzle(TileKernel *k, const Stmt *call, Block *out)
     bool by_columns = call_number(k, call, "direction", 0) != 0;
     const Expr *across = by_columns ? columns : rows, *along = by_columns ? rows : columns;
     const Expr *tile = OP(k, rem, call_arg(call, "tile"), OP(k, mul, rows, columns));
-    const Expr *band = let(k, call, "band", OP(k, div, tile, OP(k, mul, width, along)), out);
-    const Expr *inside = let(k, call, "inside", OP(k, rem, tile, OP(k, mul, width, along)), out);
+    const Expr *band =
+        block_let(k, out, call->loc, "band", OP(k, div, tile, OP(k, mul, width, along)));
+    const Expr *inside =
+        block_let(k, out, call->loc, "inside", OP(k, rem, tile, OP(k, mul, width, along)));
     const Expr *first = OP(k, mul, band, width);
-    const Expr *wide = let(k, call, "wide", OP(k, min, width, OP(k, sub, across, first)), out);
+    const Expr *wide =
+        block_let(k, out, call->loc, "wide", OP(k, min, width, OP(k, sub, across, first)));
     const Expr *lane = OP(k, add, first, OP(k, rem, inside, wide));
     const Expr *step = OP(k, div, inside, wide);
     step = OP(k, sel, OP_INT(k, rem, band, 2), OP(k, sub, OP_INT(k, sub, along, 1), step), step);

@@ -15,11 +15,6 @@ typedef struct {
     int64_t vector_cores;
 } Router;
 
-static const Expr *dimension(const TileKernel *k, const Expr *region, size_t back)
-{
-    return tl_last(k, &region->array->shape, back);
-}
-
 /* The rows of this block's part that start at `row`, or at this vector core's share after it. */
 static const Expr *part(const TileKernel *k, Array *workspace, const Expr *row, const Expr *rows,
                         int64_t sharers)
@@ -48,18 +43,18 @@ static void send(TileKernel *k, Router *r, Stmt *move)
     if (dst->args.len < 2 || (src->args.len < 2 && !by_rows))
         tile_error(k, move->loc, "a copy between the cube and vector cores needs two dimensions");
     int64_t sharers = from_ub ? r->vector_cores : 1;
-    const Expr *rows = dimension(k, src, 1), *zero = expr_int(k, 0);
+    const Expr *rows = tl_dimension(k, src, 1), *zero = expr_int(k, 0);
     Array *workspace = array_new(k, format(k->pool, "workspace_%zu", r->routes.len + 1), MEM_GM,
                                  dst->type, move->loc);
     workspace->is_param = true;
     workspace->shape = EXPRS(k, expr_op(k, OP_get_block_num, (Exprs){0}),
-                             by_rows ? dimension(k, dst, 1) : OP_INT(k, mul, rows, sharers),
-                             dimension(k, by_rows ? dst : src, 0));
+                             by_rows ? tl_dimension(k, dst, 1) : OP_INT(k, mul, rows, sharers),
+                             tl_dimension(k, by_rows ? dst : src, 0));
     vec_push(k->pool, &k->params, (TileParam){.array = workspace});
     move->loc = tile_made_loc(k, move->loc, PHRASE);
     move->args.at[0] =
         part(k, workspace, by_rows ? tl_last(k, &dst->args, 1) : zero, rows, sharers);
-    move->args.at[1] = tl_resized(k, src, EXPRS(k, rows, dimension(k, src, 0)));
+    move->args.at[1] = tl_resized(k, src, EXPRS(k, rows, tl_dimension(k, src, 0)));
     add_route(k, r, (Route){by_rows ? region_whole(k, dst->array) : dst, workspace, false});
 }
 

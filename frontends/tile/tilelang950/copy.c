@@ -204,8 +204,9 @@ static const Expr *make_fractals(Copy *c)
     const Expr *src = c->side[SRC], *shape = region_whole(k, src->array);
     uint32_t loc = tile_made_loc(k, c->call->loc, "inside the copy to L1");
     Exprs sizes = EXPRS(k, tl_last(k, &shape->extents, 1), tl_last(k, &shape->extents, 0));
-    Array *fractals = tl950_temporary(k, format(k->pool, "%s_nz", user_name(k, src->array->name)),
-                                      MEM_UB, src->type, sizes, loc, c->out);
+    Array *fractals =
+        block_buffer(k, c->out, loc, format(k->pool, "%s_nz", user_name(k, src->array->name)),
+                     MEM_UB, src->type, sizes);
     fractals->layout = LAYOUT_NZ;
     c->side[SRC] = tl_resized(k, region_whole(k, fractals), src->extents);
     if (attr_find(&src->array->attrs, "compact_nz")) {

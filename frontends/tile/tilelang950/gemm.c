@@ -75,9 +75,9 @@ static int64_t side(const TileKernel *k, const Stmt *gemm, size_t factor, bool a
     bool as_written = region->array->space == MEM_L1 && is_transposed(k, gemm, factor);
     size_t back = ((factor == B) == along_k) != as_written;
     const Expr *extent = tl_last(k, &region->extents, back);
-    return tl_number(
-        k, gemm, extent->kind == EXPR_CONSTANT ? extent : tl_last(k, &region->array->shape, back),
-        "the shape of a matrix");
+    return tl_number(k, gemm,
+                     extent->kind == EXPR_CONSTANT ? extent : tl_dimension(k, region, back),
+                     "the shape of a matrix");
 }
 
 static void check_operands(const TileKernel *k, const Stmt *gemm)
@@ -134,12 +134,12 @@ static Array *room_for(const Chunks *c, size_t factor)
     Array *house = NULL;
     if (!tl_is_scheduled(k)) {
         const Expr *half = expr_int(k, space_capacity(k, space) / SLOTS);
-        house = tl950_temporary(k, name, space, DT_U8, EXPRS(k, expr_int(k, SLOTS), half), c->loc,
-                                c->out);
+        house =
+            block_buffer(k, c->out, c->loc, name, space, DT_U8, EXPRS(k, expr_int(k, SLOTS), half));
         house->address = expr_int(k, 0);
     }
-    Array *room = tl950_temporary(k, name, space, c->gemm->args.at[factor]->type,
-                                  factor == A ? shape : swapped(k, shape), c->loc, c->out);
+    Array *room = block_buffer(k, c->out, c->loc, name, space, c->gemm->args.at[factor]->type,
+                               factor == A ? shape : swapped(k, shape));
     room->layout = factor == A ? LAYOUT_NZ : LAYOUT_ZN;
     if (house)
         room->address = region_address(k, element_of(k, house, EXPRS(k, c->slot, expr_int(k, 0))));

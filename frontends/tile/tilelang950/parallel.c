@@ -132,7 +132,7 @@ static const Expr *spill(const Nest *n, const char *name, DType type, uint32_t l
         if (!expr_is_number(n->sizes[d], NULL))
             refuse(n, loc, "it keeps a value in a loop whose extent varies");
     }
-    return element_of(k, tl950_temporary(k, user_name(k, name), MEM_UB, type, shape, loc, out),
+    return element_of(k, block_buffer(k, out, loc, user_name(k, name), MEM_UB, type, shape),
                       indices);
 }
 
@@ -370,7 +370,7 @@ void tl950_reduce(TileKernel *k, const Stmt *call, Block *out)
         Array *root = tl_root(k, dst->array);
         Exprs size = EXPRS(k, region_count(k, region_whole(k, root)));
         Array *part =
-            tl950_temporary(k, user_name(k, root->name), MEM_UB, dst->type, size, call->loc, out);
+            block_buffer(k, out, call->loc, user_name(k, root->name), MEM_UB, dst->type, size);
         result = tl_resized(k, region_whole(k, part), EXPRS(k, region_count(k, dst)));
     }
     block_add(

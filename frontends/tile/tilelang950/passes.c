@@ -22,15 +22,6 @@ const TileOp tl950_ops[] = {
 };
 // clang-format on
 
-Array *tl950_temporary(TileKernel *k, const char *name, Space space, DType type, Exprs shape,
-                       uint32_t loc, Block *out)
-{
-    Array *array = array_new(k, name, space, type, loc);
-    array->shape = shape;
-    block_add(k, out, stmt_buffer(k, array));
-    return array;
-}
-
 /* A block has two vector cores only if the kernel can tell them apart. */
 static KernelKind kind_of(TileKernel *k)
 {

@@ -27,8 +27,4 @@ void tl950_vectorize(TileKernel *k, Stmt *scope);
  *     add:f16    the instruction of an expression, and the type of its result */
 void tl950_map(Lowering *l, const Stmt *call);
 
-/* Declares a buffer in `out`. */
-Array *tl950_temporary(TileKernel *k, const char *name, Space space, DType type, Exprs shape,
-                       uint32_t loc, Block *out);
-
 #endif
