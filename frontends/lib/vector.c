@@ -33,7 +33,7 @@ void vec_mask_range(Coder *c, Operand first, Operand end)
     EMIT(c->b, OP_set_vector_mask, DT_NONE, words[1], words[0]);
 }
 
-void vec_mask_bits(Coder *c, uint64_t high, uint64_t low)
+static void vec_mask_bits(Coder *c, uint64_t high, uint64_t low)
 {
     EMIT(c->b, OP_set_vector_mask, DT_NONE, constant(high), constant(low));
 }

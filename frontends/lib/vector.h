@@ -28,9 +28,8 @@ void vec_order(Coder *c);
 /* The lanes of a repeat. */
 int64_t vec_lanes(DType type);
 
-/* In the normal mode: lanes `first` up to `end`; those whose bit is set; and all. */
+/* In the normal mode: lanes `first` up to `end`, and all. */
 void vec_mask_range(Coder *c, Operand first, Operand end);
-void vec_mask_bits(Coder *c, uint64_t high, uint64_t low);
 void vec_mask_all(Coder *c);
 
 /* Enters the counter mode, and leaves it. */

@@ -12,16 +12,10 @@ static uint32_t built_loc(Lowering *l, uint32_t loc)
     return l->locs.at[loc];
 }
 
-void lower_mark(Lowering *l, const char *phrase)
-{
-    builder_at(l->b, built_loc(l, phrase ? tile_made_loc(l->k, l->loc, phrase) : l->loc),
-               INSN_TENSOR_API);
-}
-
 static void move_to(Lowering *l, uint32_t loc)
 {
     l->loc = loc;
-    lower_mark(l, NULL);
+    builder_at(l->b, built_loc(l, loc), INSN_TENSOR_API);
 }
 
 static Operand storage_address(Lowering *l, const Array *array)

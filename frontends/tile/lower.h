@@ -35,10 +35,6 @@ Operand lower_address(Lowering *l, const Expr *region);
 void lower_store(Lowering *l, const Expr *element, const Expr *value);
 void lower_instruction(Lowering *l, const Stmt *call);
 
-/* Marks the instructions that follow as made for the statement in hand, in the words of `phrase`
- * (see tile_made_loc); or with NULL, as that statement's own. */
-void lower_mark(Lowering *l, const char *phrase);
-
 void lower_bind(Lowering *l, uint32_t id, Operand value);
 
 #endif

@@ -53,7 +53,8 @@ static const TileOp *instruction_op(TileKernel *k, const char *name)
     return pool_copy(k->pool, &op, sizeof op);
 }
 
-const TileOp *tile_op_named(TileKernel *k, const char *name)
+/* NULL if neither the kernel's language nor its family has the operation. */
+static const TileOp *tile_op_named(TileKernel *k, const char *name)
 {
     const uint64_t *known = map_find(&k->ops, name, strlen(name));
     if (known)

@@ -37,9 +37,6 @@ struct TileOp {
  */
 extern const TileOp *const a2_tables[], *const a950_tables[];
 
-/* NULL if neither the kernel's language nor its family has the operation. */
-const TileOp *tile_op_named(TileKernel *k, const char *name);
-
 typedef struct {
     const char *name;
     int length;

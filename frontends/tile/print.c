@@ -68,12 +68,17 @@ static void put_constant(Text *out, const Expr *expr, DType implied)
 
 static void put_expr(Text *out, const Expr *expr, unsigned level, DType implied);
 
+static void put_value(Text *out, const Expr *expr)
+{
+    put_expr(out, expr, 0, DT_NONE);
+}
+
 static void put_list(Text *out, const char *open, const Exprs *exprs, const char *close)
 {
     text_puts(out, open);
     vec_each (expr, exprs) {
         text_puts(out, expr == exprs->at ? "" : ", ");
-        expr_print(out, *expr);
+        put_value(out, *expr);
     }
     text_puts(out, close);
 }
@@ -90,10 +95,10 @@ static void put_access(Text *out, const Expr *expr)
     text_puts(out, "[");
     for (size_t d = 0; d < expr->args.len; d++) {
         text_puts(out, d ? ", " : "");
-        expr_print(out, expr->args.at[d]);
+        put_value(out, expr->args.at[d]);
         if (expr->kind == EXPR_REGION) {
             text_puts(out, " +: ");
-            expr_print(out, expr->extents.at[d]);
+            put_value(out, expr->extents.at[d]);
         }
     }
     text_puts(out, "]");
@@ -133,11 +138,6 @@ static void put_expr(Text *out, const Expr *expr, unsigned level, DType implied)
         put_access(out, expr);
 }
 
-void expr_print(Text *out, const Expr *expr)
-{
-    put_expr(out, expr, 0, DT_NONE);
-}
-
 static void put_attrs(Text *out, const Attrs *attrs)
 {
     vec_each (attr, attrs) {
@@ -162,7 +162,7 @@ static void put_array(Text *out, const Array *array)
         put_list(out, " strides=[", &array->strides, "]");
     if (array->address) {
         text_puts(out, " at=");
-        expr_print(out, array->address);
+        put_value(out, array->address);
     }
     put_attrs(out, &array->attrs);
 }
@@ -184,7 +184,7 @@ static void put_call(Text *out, const Stmt *call)
         if (by_name)
             text_printf(out, "%.*s=", operand.length, operand.name);
         if (call->args.at[i])
-            expr_print(out, call->args.at[i]);
+            put_value(out, call->args.at[i]);
         else
             text_puts(out, "_");
         separator = ", ";
@@ -213,9 +213,9 @@ static void put_head(Text *out, const Stmt *stmt)
         break;
     case STMT_STORE:
         text_puts(out, "set ");
-        expr_print(out, stmt->args.at[0]);
+        put_value(out, stmt->args.at[0]);
         text_puts(out, " = ");
-        expr_print(out, stmt->args.at[1]);
+        put_value(out, stmt->args.at[1]);
         break;
     case STMT_CALL:
         put_call(out, stmt);

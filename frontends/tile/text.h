@@ -10,7 +10,6 @@ TileKernel *tile_parse(Pool *pool, Bytes text, const char *origin, const TileOpt
                        Text *remarks);
 
 void tile_print(Text *out, const TileKernel *k);
-void expr_print(Text *out, const Expr *expr);
 
 /* The infix operators, with those that bind more tightly at higher levels. */
 typedef struct {

@@ -92,7 +92,7 @@ static void touch(Canvas *c, int x, int y, Colour colour, double cover)
 }
 
 /* Steps along the longer axis, and only over the canvas, as an end may lie far outside it. */
-void canvas_line(Canvas *c, Point from, Point to, double thickness, Colour colour)
+static void canvas_line(Canvas *c, Point from, Point to, double thickness, Colour colour)
 {
     bool steep = fabs(to.y - from.y) > fabs(to.x - from.x);
     Point a = steep ? (Point){from.y, from.x} : from, b = steep ? (Point){to.y, to.x} : to;

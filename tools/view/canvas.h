@@ -42,7 +42,6 @@ void canvas_clip(Canvas *canvas, Box box);
 
 void canvas_fill(Canvas *canvas, Box box, Colour colour);
 void canvas_outline(Canvas *canvas, Box box, int thickness, Colour colour);
-void canvas_line(Canvas *canvas, Point from, Point to, double thickness, Colour colour);
 void canvas_arrow(Canvas *canvas, Point from, Point to, double thickness, Colour colour);
 
 /* One line of text, centred on `y`, and cut short with an ellipsis if it would pass `right`.

@@ -54,13 +54,6 @@ def shape_of(tensor: Tensor) -> tuple[int, ...]:
     return tuple(tensor.shape)
 
 
-def strides_of(tensor: Tensor) -> tuple[int, ...]:
-    """In elements."""
-    if is_torch(tensor):
-        return tuple(tensor.stride())
-    return tuple(stride // tensor.itemsize for stride in tensor.strides)
-
-
 def is_contiguous(tensor: Tensor) -> bool:
     return bool(tensor.is_contiguous() if is_torch(tensor) else tensor.flags.c_contiguous)
 

@@ -77,7 +77,6 @@ typedef struct {
 } Clipped;
 
 Clipped tl_clip(Expander *x, const Expr *gm);
-const Expr *tl_clipped_region(const TileKernel *k, const Expr *gm, const Clipped *clipped);
 
 /* Whether it is smaller, or else larger, than the tile. */
 const Expr *tl_is_tail(const TileKernel *k, const Clipped *clipped, const Expr *rows,

@@ -24,7 +24,7 @@ Clipped tl_clip(Expander *x, const Expr *gm)
     return (Clipped){rows, valid_extent(x, gm, last, "columns"), row};
 }
 
-const Expr *tl_clipped_region(const TileKernel *k, const Expr *gm, const Clipped *clipped)
+static const Expr *clipped_region(const TileKernel *k, const Expr *gm, const Clipped *clipped)
 {
     Exprs extents = tl_resized(k, gm, EXPRS(k, clipped->columns))->extents;
     return region_of(k, gm->array, gm->args,
@@ -81,7 +81,7 @@ static void load(Expander *x, const Stmt *move, const Expr *dst, const Expr *src
     TileKernel *k = x->k;
     Clipped clipped = tl_clip(x, src);
     const Expr *rows = tl_tile_rows(k, dst), *columns = tile_columns(k, move, dst);
-    const Expr *to = ub_side(x, move, dst, &clipped), *from = tl_clipped_region(k, src, &clipped);
+    const Expr *to = ub_side(x, move, dst, &clipped), *from = clipped_region(k, src, &clipped);
     const Expr *pad = call_arg(move, "pad"), *is_tail = tl_is_tail(k, &clipped, rows, columns);
     pad = expr_cast(k, dst->type, pad ? pad : expr_int(k, 0));
     Stmt *test = expr_is_number(is_tail, NULL) ? NULL : tl_emit(x, stmt_if(k, x->loc, is_tail));
@@ -107,7 +107,7 @@ static void store(Expander *x, const Stmt *move, const Expr *dst, const Expr *sr
 {
     Clipped clipped = tl_clip(x, dst);
     const Expr *from = ub_side(x, move, src, &clipped);
-    Stmt *copy = EMIT_CALL(x, "copy", tl_clipped_region(x->k, dst, &clipped), from);
+    Stmt *copy = EMIT_CALL(x, "copy", clipped_region(x->k, dst, &clipped), from);
     call_set_arg(copy, "atomic", call_arg(move, "atomic"));
 }
 
