@@ -1,8 +1,8 @@
 """Reads a Python function as a kernel: its source is walked, and its body never runs as Python.
 
 Expressions are evaluated as they are met, to Python objects or to scalars.Expr. A language
-subclasses Reader, gives it a `read_X` method for each kind of statement ast.X that it has, and may
-replace any `eval_X`.
+subclasses Reader, gives it `assign` and a `read_X` method for each kind of statement ast.X that it
+has, and may replace any `eval_X`.
 """
 from __future__ import annotations
 
@@ -148,6 +148,13 @@ class Reader:
 
     def read_Pass(self, node: ast.Pass) -> None:
         pass
+
+    def read_AugAssign(self, node: ast.AugAssign) -> None:
+        self.assign(node.target,
+                    self.operate(node.op, self.eval(node.target), self.eval(node.value)))
+
+    def assign(self, target: ast.expr, value: Any) -> None:
+        raise NotImplementedError
 
     def eval(self, node: ast.expr) -> Any:
         return getattr(self, f"eval_{type(node).__name__}", self.eval_as_python)(node)

@@ -111,10 +111,6 @@ class KernelReader(FlowReader):
             self.error("an annotated name needs a value", UnsupportedFeatureError)
         self.assign(node.target, self.eval_for(node.target, node.value))
 
-    def read_AugAssign(self, node: ast.AugAssign) -> None:
-        self.assign(node.target,
-                    self.operate(node.op, self.eval(node.target), self.eval(node.value)))
-
     def eval_for(self, target: ast.expr, node: ast.expr) -> Any:
         """Tiles and tensors take the name that they are first given."""
         if isinstance(target, ast.Tuple) and isinstance(node, ast.Tuple) and \

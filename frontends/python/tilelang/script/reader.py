@@ -177,10 +177,6 @@ class ScriptReader(Reader):
         for target in node.targets:
             self.unpack(target, value, self.assign)
 
-    def read_AugAssign(self, node: ast.AugAssign) -> None:
-        self.assign(node.target,
-                    self.operate(node.op, self.eval(node.target), self.eval(node.value)))
-
     def read_AnnAssign(self, node: ast.AnnAssign) -> None:
         kind = self.eval(node.annotation)
         if node.value is None or not isinstance(kind, ScalarType):
