@@ -2,6 +2,7 @@
  * tooltip. Between the bars, the height of the colour is the share of the time that was busy. */
 #include "base/util.h"
 #include "traces/chart.h"
+#include "traces/xml.h"
 
 #include <math.h>
 #include <string.h>
@@ -21,21 +22,10 @@ enum {
 
 #define WAIT_COLOUR 0xc3cad4
 
-static void put_xml(Text *out, const char *text)
-{
-    Text clean = {.pool = out->pool};
-    text_put_clean(&clean, text);
-    for (const char *c = text_string(&clean); *c; c++) {
-        const char *entity = *c == '&' ? "&amp;" : *c == '<' ? "&lt;" : *c == '>' ? "&gt;" : NULL;
-        text_append(out, entity ? entity : c, entity ? strlen(entity) : 1);
-    }
-    pool_release(clean.at);
-}
-
 static void put_text(Text *out, const char *class, double x, int y, const char *text)
 {
     text_printf(out, "<text class=\"%s\" x=\"%.0f\" y=\"%d\">", class, x, y);
-    put_xml(out, text);
+    xml_put(out, text);
     text_puts(out, "</text>\n");
 }
 
@@ -43,9 +33,9 @@ static void put_bar(Text *out, const Bar *bar, const char *class, int y, int hei
 {
     text_printf(out, "<rect class=\"%s\" x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"%d\"><title>",
                 class, LEFT + bar->left, y, MAX(bar->right - bar->left, 2), height);
-    put_xml(out, bar->name);
+    xml_put(out, bar->name);
     text_printf(out, ", %.0f cycles ", bar->cycles);
-    put_xml(out, bar->place);
+    xml_put(out, bar->place);
     text_puts(out, "</title></rect>\n");
 }
 

@@ -1,29 +1,12 @@
 #include "traces/junit.h"
 
 #include "traces/print.h"
-
-#include <string.h>
-
-static void print_escaped(Text *out, const char *text)
-{
-    Pool *scope = pool_new(out->pool);
-    Text clean = {.pool = scope};
-    text_put_clean_lines(&clean, text);
-    for (const char *c = text_string(&clean); *c; c++) {
-        const char *entity = *c == '&'   ? "&amp;"
-                             : *c == '<' ? "&lt;"
-                             : *c == '>' ? "&gt;"
-                             : *c == '"' ? "&quot;"
-                                         : NULL;
-        text_append(out, entity ? entity : c, entity ? strlen(entity) : 1);
-    }
-    pool_free(scope);
-}
+#include "traces/xml.h"
 
 static void print_attribute(Text *out, const char *name, const char *value)
 {
     text_printf(out, " %s=\"", name);
-    print_escaped(out, value);
+    xml_put_lines(out, value);
     text_puts(out, "\"");
 }
 
@@ -41,7 +24,7 @@ static void print_case(Text *out, const TestCase *c)
             print_attribute(out, "message", c->message);
         }
         text_puts(out, ">");
-        print_escaped(out, c->output);
+        xml_put_lines(out, c->output);
         text_printf(out, "</%s>\n", element);
     }
     text_puts(out, "    </testcase>\n");
