@@ -1,3 +1,4 @@
+/* exponentials.c - the logistic and hyperbolic functions, and powers. */
 #include "frontends/lib/elementary.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* trigonometry.c - the circular functions and their inverses. */
 #include "frontends/lib/elementary.h"
 
 #include <math.h>

@@ -21,7 +21,7 @@ static View *view_of(Core *core, RegionUse *gm, uint64_t block, uint32_t bytes)
     return (View *)(uintptr_t)*slot;
 }
 
-static bool is_known(const Core *core, const Clock *clock, const Record *write)
+static bool has_seen(const Core *core, const Clock *clock, const Record *write)
 {
     return write->core == core->id ||
            remote_lanes(clock->remote, write->core)->at[write->lane] >= write->seq;
@@ -35,7 +35,7 @@ static void look(Core *core, View *view, const Clock *clock, uint32_t pc, Range 
     if (!view->frozen)
         view->seen = MAX(view->seen, view->offered);
     while (seen > view->seen && !(watch->at[seen - 1].bytes & view->bytes &&
-                                  is_known(core, clock, &watch->at[seen - 1].write)))
+                                  has_seen(core, clock, &watch->at[seen - 1].write)))
         seen--;
     view->seen = seen;
     if (seen < watch->len)
