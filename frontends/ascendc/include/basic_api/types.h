@@ -31,6 +31,12 @@ constexpr int32_t g_coreType = ascsim::on_cube     ? AscendC::AIC
                                : ascsim::on_vector ? AscendC::AIV
                                                    : AscendC::MIX;
 
+/* The host pass has no __NPU_ARCH__, so it may take a branch that was written for the 950. */
+#if defined(__NPU_HOST__) && !ASCSIM_950
+#define __simd_vf__ __aicore__
+#define __simd_callee__ __aicore__
+#endif
+
 /* As in: if ASCEND_IS_AIV { ... } */
 #define ASCEND_IS_AIV constexpr(g_coreType == AscendC::AIV)
 #define ASCEND_IS_AIC constexpr(g_coreType == AscendC::AIC)
