@@ -308,14 +308,42 @@ TEST(an_edit_that_no_trial_compiles_is_not_offered)
     assert_contains(run.err, "could not be proved");
 }
 
+/* A flag's line is deleted: the first or the last that has these words. */
+static const struct {
+    const char *example, *words, *which;
+} halves[] = {
+    {"add.s", "wait_flag V, MTE2", "head"},       {"add.s", "wait_flag V, MTE2", "tail"},
+    {"add.s", "set_flag MTE3, V", "head"},        {"add.s", "set_flag MTE3, V", "tail"},
+    {"buffering.s", "set_flag V, MTE2", "head"},  {"buffering.s", "set_flag V, MTE2", "tail"},
+    {"buffering.s", "wait_flag MTE3, V", "tail"},
+};
+
 TEST(a_half_that_is_put_back_with_one_trip_holds_for_others)
 {
-    static const char *const scripts[] = {"0,/wait_flag V, MTE2/{//d}",
-                                          "/^    set_flag MTE3, V, 0$/{x;s/^/x/;/xx/{x;d};x}",
-                                          "0,/set_flag V, MTE2/{//d}", "$d"};
-    must(0, "sed '%s' examples/add.s > k.s && ! cmp -s k.s examples/add.s", scripts[_i]);
-    ck_assert_uint_eq(count_lines(mend("k.s", "-D TILES=1"), '+'), 1);
-    must(0, "ascsim run k.s -D TILES=3 --werror");
+    const char *path = format(pool, "examples/%s", halves[_i].example);
+    must(0, "sed \"$(grep -n '%s' %s | %s -1 | cut -d: -f1)d\" %s > k.s", halves[_i].words, path,
+         halves[_i].which, path);
+    const char *diff = mend("k.s", "-D TILES=1");
+    ck_assert_uint_eq(count_lines(diff, '+'), 1);
+    ck_assert_uint_eq(count_lines(diff, '-'), 0);
+    must(0, "ascsim run k.s -D TILES=5 --werror");
+}
+
+TEST(the_removal_of_flags_that_do_not_pair_up_comes_with_a_warning)
+{
+    must(0, "sed 's/^.for .*/&\\n    set_flag V, S, 2/' examples/add.s > k.s");
+    Run run = must(0, "ascsim fix k.s");
+    assert_contains(run.out, "-    set_flag V, S, 2\n");
+    assert_contains(run.err, "other shapes may need sync that was removed");
+}
+
+TEST(a_pipelined_loop_is_sent_to_the_automatic_sync)
+{
+    must(0,
+         "sed '/_flag/d; /if not RACY/d; /slot = /d; s/.slot, :.//g; s/(2, tile)/(tile,)/; "
+         "s/T.serial(tiles)/T.Pipelined(tiles, num_stages=2)/; s/add(4, 6, 1024)/add(1, 3, 64)/; "
+         "s/4 . 2 . 6 . 1024/384/' examples/tilelang_add.py > k.py");
+    assert_contains(must(1, "ascsim fix k.py" PYTHON).err, "turn on TL_ASCEND_AUTO_SYNC");
 }
 
 TEST(a_refusal_names_what_is_in_the_way)
@@ -354,6 +382,9 @@ void test_cases(TCase *cases)
     tcase_add_test(cases,
                    the_c_api_is_repaired_in_a_header_that_is_reached_by_way_of_another_directory);
     tcase_add_test(cases, an_edit_that_no_trial_compiles_is_not_offered);
-    tcase_add_loop_test(cases, a_half_that_is_put_back_with_one_trip_holds_for_others, 0, 4);
+    tcase_add_loop_test(cases, a_half_that_is_put_back_with_one_trip_holds_for_others, 0,
+                        COUNT_OF(halves));
+    tcase_add_test(cases, the_removal_of_flags_that_do_not_pair_up_comes_with_a_warning);
+    tcase_add_test(cases, a_pipelined_loop_is_sent_to_the_automatic_sync);
     tcase_add_test(cases, a_refusal_names_what_is_in_the_way);
 }

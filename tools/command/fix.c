@@ -211,7 +211,8 @@ static void prune_repairs(Fixer *f)
     adopt_most(f, &savings, NULL);
 }
 
-static void prune(Fixer *f)
+/* Returns whether anything went. */
+static bool prune(Fixer *f)
 {
     Savings savings = find_savings(f->pool, &f->after, NULL, NULL);
     uint64_t hash = savings.len ? hash_of_trials(f->pool, &f->after) : 0;
@@ -228,9 +229,8 @@ static void prune(Fixer *f)
                     "ascsim: %zu change%s that `run --redundant-sync` advises could not be proved "
                     "in the source\n",
                     left, plural(left));
-    if (taken.len > 0 && !f->options->suite)
-        text_puts(&text, "ascsim: other shapes may need this sync; sweep them with --suite\n");
     say(&text);
+    return taken.len > 0;
 }
 
 /* The command */
@@ -243,10 +243,13 @@ static uint64_t cycles_of(const Trials *trials)
     return cycles;
 }
 
-static void sum_up(const Fixer *f)
+static void sum_up(const Fixer *f, bool has_removed)
 {
     Text text = {.pool = f->pool};
     size_t errors = report_tally(f->report).of[ASC_ERROR];
+    if (has_removed && !f->options->suite)
+        text_puts(&text,
+                  "ascsim: other shapes may need sync that was removed; sweep them with --suite\n");
     text_puts(&text, "ascsim: ");
     if (draft_of(f) == f->original)
         text_printf(&text, "nothing to repair%s; clean in ", f->options->prune ? " or remove" : "");
@@ -303,12 +306,13 @@ static ExitStatus fix(Fixer *f)
         explain_refusal(f->pool, f->report, failed);
         return STATUS_ERRORS;
     }
+    bool has_removed = draft_of(f)->has_lost_sync;
     if (draft_of(f) != f->original)
         prune_repairs(f);
     if (f->options->prune)
-        prune(f);
+        has_removed |= prune(f);
     hand_over(f->pool, f->options, f->original, draft_of(f));
-    sum_up(f);
+    sum_up(f, has_removed);
     return STATUS_CLEAN;
 }
 

@@ -29,6 +29,9 @@ Draft *draft_edited(const Draft *draft, const Edits *edits)
     Pool *pool = draft->pool;
     Draft *next = NEW(pool, Draft);
     *next = (Draft){pool, draft->path, .instructions.pool = pool};
+    next->has_lost_sync = draft->has_lost_sync;
+    vec_each (edit, edits)
+        next->has_lost_sync |= edit->at.side == INSTEAD;
     strings_append(pool, &next->detours, &draft->detours);
     if (draft->kernel)
         next->kernel = kernel_edited(pool, draft->kernel, edits);

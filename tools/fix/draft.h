@@ -12,6 +12,7 @@ typedef struct {
     const Kernel *kernel;            /* if that is a kernel.bin */
     Vec(const Document *) documents; /* those that have been asked for */
     Strings detours;                 /* directories that an include leaves by way of `..` */
+    bool has_lost_sync;              /* to an edit of this draft or an earlier one */
     Map instructions;
 } Draft;
 

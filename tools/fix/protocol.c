@@ -128,39 +128,96 @@ static const Statement *sibling_with(const Audit *a, const Statement *statement,
     return NULL;
 }
 
+static void add_half(const Audit *a, Remedies *remedies, const Statement *orphan, Point at)
+{
+    Remedy remedy = {0};
+    Edit edit = {.at = at, .text = sync_counterpart(a->replay->pool, orphan)};
+    vec_push(a->replay->pool, &remedy.edits, edit);
+    if (edit.text)
+        vec_push(a->replay->pool, remedies, remedy);
+}
+
 static void offer_half(const Audit *a, Remedies *remedies, const Statement *orphan, Point at)
 {
     vec_each (known, remedies)
         if (known->edits.at->at.statement == at.statement && known->edits.at->at.side == at.side)
             return;
-    const char *text = sync_counterpart(a->replay->pool, orphan);
-    if (!text || remedies->len == MAX_HALF_TRIALS || !points_are_joined((Point){orphan, AFTER}, at))
-        return;
-    Remedy remedy = {0};
-    vec_push(a->replay->pool, &remedy.edits, (Edit){.at = at, .text = text});
-    vec_push(a->replay->pool, remedies, remedy);
+    if (remedies->len < MAX_HALF_TRIALS && points_are_joined((Point){orphan, AFTER}, at))
+        add_half(a, remedies, orphan, at);
 }
 
-/* A wait belongs before work of its pipe, and a set after; but the halves outside a loop that
- * prime and drain a flag belong on its other sides. */
-static void offer_halves(const Audit *a, Remedies *remedies, const Deed *orphan)
+/* The statement beside the orphan in which the deed is work that its half would order, or NULL. */
+static const Statement *work_for_half(const Audit *a, const Deed *orphan,
+                                      const Statement *statement, const Deed *deed)
 {
-    const Statement *statement = sync_statement(a->replay, a->core, orphan->pc);
-    int64_t surplus = surplus_between(a, orphan->from, orphan->to);
+    Pipe pipe = orphan->kind == DEED_SET ? orphan->to : orphan->from;
+    return deed->kind == DEED_ACCESS && deed->pipe == pipe ? sibling_with(a, statement, deed)
+                                                           : NULL;
+}
+
+/* A wait belongs before work of its pipe, and a set after; but the halves outside a loop that prime
+ * and drain a flag belong on its other sides. A launch that never uses a buffer twice is clean with
+ * any of them, so the one that orders the most comes first. */
+static void offer_beside_work(const Audit *a, Remedies *remedies, const Deed *orphan,
+                              const Statement *statement)
+{
     bool is_set = orphan->kind == DEED_SET;
-    if (!statement || !statement->document ||
-        count_runs(a, statement) != (is_set ? surplus : -surplus))
-        return;
+    const Statement *safest = NULL;
     vec_each (deed, a->deeds) {
-        const Statement *s =
-            deed->kind == DEED_ACCESS && deed->pipe == (is_set ? orphan->to : orphan->from)
-                ? sibling_with(a, statement, deed)
-                : NULL;
+        const Statement *s = work_for_half(a, orphan, statement, deed);
+        if (s && (!safest || (s->start < safest->start) == is_set))
+            safest = s;
+    }
+    if (safest)
+        offer_half(a, remedies, statement, (Point){safest, is_set ? BEFORE : AFTER});
+    vec_each (deed, a->deeds) {
+        const Statement *s = work_for_half(a, orphan, statement, deed);
         if (s)
             offer_half(a, remedies, statement, (Point){s, is_set ? BEFORE : AFTER});
         if (s && s->kind == STATEMENT_LOOP)
             offer_half(a, remedies, statement, (Point){s, is_set ? AFTER : BEFORE});
     }
+}
+
+static bool is_loop_of_sync(const Statement *loop)
+{
+    bool is_so = loop && loop->kind == STATEMENT_LOOP;
+    for (size_t i = 0; is_so && i < loop->document->statements.len; i++) {
+        const Statement *s = loop->document->statements.at[i];
+        is_so = s->parent != loop || is_written_as_sync(s);
+    }
+    return is_so;
+}
+
+/* One loop primes the flags of each slot and another drains them, so the half that one of them has
+ * belongs in the other. */
+static void offer_in_twin_loop(const Audit *a, Remedies *remedies, const Deed *orphan,
+                               const Statement *statement)
+{
+    const Statement *loop = statement->parent;
+    if (!is_loop_of_sync(loop))
+        return;
+    vec_each (deed, a->deeds) {
+        const Nest *nest = nest_of(a->replay, deed);
+        const Statement *peer = nest->len ? nest->at[0] : NULL;
+        if (deed->kind == (orphan->kind == DEED_SET ? DEED_WAIT : DEED_SET) && peer &&
+            peer->parent != loop && is_loop_of_sync(peer->parent) &&
+            points_are_joined((Point){loop, AFTER}, (Point){peer->parent, AFTER})) {
+            add_half(a, remedies, statement, (Point){peer, BEFORE});
+            return;
+        }
+    }
+}
+
+static void offer_halves(const Audit *a, Remedies *remedies, const Deed *orphan)
+{
+    const Statement *statement = sync_statement(a->replay, a->core, orphan->pc);
+    int64_t surplus = surplus_between(a, orphan->from, orphan->to);
+    if (!statement || !statement->document ||
+        count_runs(a, statement) != (orphan->kind == DEED_SET ? surplus : -surplus))
+        return;
+    offer_beside_work(a, remedies, orphan, statement);
+    offer_in_twin_loop(a, remedies, orphan, statement);
 }
 
 static size_t loops_around(const Audit *a, const Deed *deed)
