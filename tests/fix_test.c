@@ -339,11 +339,17 @@ TEST(the_removal_of_flags_that_do_not_pair_up_comes_with_a_warning)
 
 TEST(a_pipelined_loop_is_sent_to_the_automatic_sync)
 {
-    must(0,
-         "sed '/_flag/d; /if not RACY/d; /slot = /d; s/.slot, :.//g; s/(2, tile)/(tile,)/; "
-         "s/T.serial(tiles)/T.Pipelined(tiles, num_stages=2)/; s/add(4, 6, 1024)/add(1, 3, 64)/; "
-         "s/4 . 2 . 6 . 1024/384/' examples/tilelang_add.py > k.py");
-    assert_contains(must(1, "ascsim fix k.py" PYTHON).err, "turn on TL_ASCEND_AUTO_SYNC");
+    assert_contains(must(1, "ascsim fix tests/fix/pipelined.py" PYTHON).err,
+                    "turn on TL_ASCEND_AUTO_SYNC");
+}
+
+TEST(what_is_saved_during_a_repair_is_not_overwritten)
+{
+    scratch_file("editor.py", "print('# saved', file=open('k.py', 'a'))\n");
+    must(0, "cat examples/tilelang_add.py editor.py > k.py");
+    assert_contains(must(2, "ascsim fix k.py --in-place" PYTHON " -- --racy").err,
+                    "k.py changed while");
+    assert_lacks(scratch_text("k.py"), "\"mte2\", 0)");
 }
 
 TEST(a_refusal_names_what_is_in_the_way)
@@ -386,5 +392,6 @@ void test_cases(TCase *cases)
                         COUNT_OF(halves));
     tcase_add_test(cases, the_removal_of_flags_that_do_not_pair_up_comes_with_a_warning);
     tcase_add_test(cases, a_pipelined_loop_is_sent_to_the_automatic_sync);
+    tcase_add_test(cases, what_is_saved_during_a_repair_is_not_overwritten);
     tcase_add_test(cases, a_refusal_names_what_is_in_the_way);
 }

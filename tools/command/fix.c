@@ -22,9 +22,9 @@ typedef struct {
     Pool *pool;
     const Options *options;
     Court court;
-    Draft *original;
-    Trials before, after; /* for each setup; those after are clean, and of one draft */
-    Report *report;       /* what was wrong, and what could be saved */
+    Draft *original, *draft; /* the draft is the last that was proved */
+    Trials before, after;    /* for each setup; those after are the draft's */
+    Report *report;          /* what was wrong, and what could be saved */
 } Fixer;
 
 /* The ways to run it */
@@ -99,6 +99,7 @@ static Trial *prove(Fixer *f, Draft *draft, Trial *done)
             return trial;
         vec_push(f->pool, &trials, trial);
     }
+    f->draft = draft;
     f->after = trials;
     return NULL;
 }
@@ -118,29 +119,19 @@ static Trial *repair_all(Fixer *f)
 
 /* Pruning */
 
-static Draft *draft_of(const Fixer *f)
-{
-    return f->after.at[0]->draft;
-}
-
-static Bytes original_text(const Fixer *f, const Document *document)
-{
-    return draft_document(f->original, document->path)->text;
-}
-
 /* A later repair can make an earlier one needless. */
 static bool was_added(void *context, const Statement *statement)
 {
     const Fixer *f = context;
     const Document *document = statement->document;
     if (!document) {
-        const Insn *insn = &draft_of(f)->kernel->code[statement->block].insns.at[statement->start];
+        const Insn *insn = &f->draft->kernel->code[statement->block].insns.at[statement->start];
         vec_each (old, &f->original->kernel->code[statement->block].insns)
             if (old->args == insn->args)
                 return false;
         return true;
     }
-    Diff diff = diff_of(f->pool, original_text(f, document), document->text);
+    Diff diff = diff_of(f->pool, draft_document(f->original, document->path)->text, document->text);
     vec_each (line, &diff)
         if (line->mark == '+' && line->text.at + strspn((const char *)line->text.at, " \t") ==
                                      document->text.at + statement->start)
@@ -165,7 +156,7 @@ static uint64_t hash_of_trials(Pool *pool, const Trials *trials)
  * to it prove nothing. */
 static bool edits_were_compiled(const Fixer *f, Draft *unpruned)
 {
-    vec_each (document, &draft_of(f)->documents) {
+    vec_each (document, &f->draft->documents) {
         bool is_edited = *document != draft_document(unpruned, (*document)->path);
         vec_each (trial, &f->after)
             if (is_edited && trial_read_from_disk(*trial, (*document)->path))
@@ -178,7 +169,7 @@ static bool edits_were_compiled(const Fixer *f, Draft *unpruned)
  * values have to stay the same too, if their hash is given. */
 static bool adopt(Fixer *f, Draft *unpruned, const Savings *savings, const uint64_t *hash)
 {
-    Trials proved = f->after;
+    Fixer proved = *f;
     Edits edits = {0};
     vec_each (saving, savings)
         vec_each (edit, &saving->edits)
@@ -186,15 +177,17 @@ static bool adopt(Fixer *f, Draft *unpruned, const Savings *savings, const uint6
     bool holds = !prove(f, draft_edited(unpruned, &edits), NULL) &&
                  edits_were_compiled(f, unpruned) &&
                  (!hash || hash_of_trials(f->pool, &f->after) == *hash);
-    if (!holds)
-        f->after = proved;
+    if (!holds) {
+        f->draft = proved.draft;
+        f->after = proved.after;
+    }
     return holds;
 }
 
 /* Takes them all together or, failing that, each that holds with those taken before it. */
 static Savings adopt_most(Fixer *f, const Savings *savings, const uint64_t *hash)
 {
-    Draft *unpruned = draft_of(f);
+    Draft *unpruned = f->draft;
     if (savings->len == 0 || adopt(f, unpruned, savings, hash))
         return *savings;
     Savings taken = {0};
@@ -251,7 +244,7 @@ static void sum_up(const Fixer *f, bool has_removed)
         text_puts(&text,
                   "ascsim: other shapes may need sync that was removed; sweep them with --suite\n");
     text_puts(&text, "ascsim: ");
-    if (draft_of(f) == f->original)
+    if (f->draft == f->original)
         text_printf(&text, "nothing to repair%s; clean in ", f->options->prune ? " or remove" : "");
     else if (errors > 0)
         text_printf(&text, "%zu error%s repaired; clean in ", errors, plural(errors));
@@ -306,12 +299,12 @@ static ExitStatus fix(Fixer *f)
         explain_refusal(f->pool, f->report, failed);
         return STATUS_ERRORS;
     }
-    bool has_removed = draft_of(f)->has_lost_sync;
-    if (draft_of(f) != f->original)
+    bool has_removed = f->draft->has_lost_sync;
+    if (f->draft != f->original)
         prune_repairs(f);
     if (f->options->prune)
         has_removed |= prune(f);
-    hand_over(f->pool, f->options, f->original, draft_of(f));
+    hand_over(f->pool, f->options, f->original, f->draft);
     sum_up(f, has_removed);
     return STATUS_CLEAN;
 }

@@ -11,19 +11,21 @@ typedef Vec(Bytes) Lines;
 
 static Lines lines_of(Pool *pool, Bytes text)
 {
-    Lines lines = {0};
+    size_t most = 1;
+    for (size_t at = 0; at < text.len; at++)
+        most += text.at[at] == '\n';
+    Lines lines = {NEW_ARRAY(pool, Bytes, most), 0, most};
     for (size_t at = 0; at < text.len; at += vec_last(&lines)->len) {
         const uint8_t *start = text.at + at, *end = memchr(start, '\n', text.len - at);
-        vec_push(pool, &lines, (Bytes){start, end ? (size_t)(end - start) + 1 : text.len - at});
+        lines.at[lines.len++] = (Bytes){start, end ? (size_t)(end - start) + 1 : text.len - at};
     }
     return lines;
 }
 
-static bool agree(const Lines *old, size_t x, const Lines *new, size_t y)
+static bool agree(const Lines *before, size_t x, const Lines *after, size_t y)
 {
-    return x < old->len && y < new->len &&
-           old->at[x].len ==
-               new->at[y].len &&memcmp(old->at[x].at, new->at[y].at, old->at[x].len) == 0;
+    return x < before->len && y < after->len && before->at[x].len == after->at[y].len &&
+           memcmp(before->at[x].at, after->at[y].at, before->at[x].len) == 0;
 }
 
 /* Myers's algorithm. With d changes, of which i remove a line, row d says in entry i how many old
@@ -43,35 +45,35 @@ static size_t just_after_change(const Rows *rows, size_t d, size_t i)
 }
 
 /* Returns how many lines are removed. */
-static size_t search(Pool *pool, Rows *rows, const Lines *old, const Lines *new)
+static size_t search(Pool *pool, Rows *rows, const Lines *before, const Lines *after)
 {
     for (size_t d = 0;; d++) {
         vec_push(pool, rows, NEW_ARRAY(pool, size_t, d + 1));
         for (size_t i = 0; i <= d; i++) {
             size_t x = just_after_change(rows, d, i);
-            while (agree(old, x, new, x + d - 2 * i))
+            while (agree(before, x, after, x + d - 2 * i))
                 x++;
             rows->at[d][i] = x;
-            if (x == old->len && x + d - 2 * i == new->len)
+            if (x == before->len && x + d - 2 * i == after->len)
                 return i;
         }
     }
 }
 
-Diff diff_of(Pool *pool, Bytes old_text, Bytes new_text)
+Diff diff_of(Pool *pool, Bytes old, Bytes new)
 {
-    Lines old = lines_of(pool, old_text), new = lines_of(pool, new_text);
+    Lines before = lines_of(pool, old), after = lines_of(pool, new);
     Rows rows = {0};
-    size_t i = search(pool, &rows, &old, &new), count = new.len + i;
+    size_t i = search(pool, &rows, &before, &after), count = after.len + i;
     Diff diff = {NEW_ARRAY(pool, DiffLine, count), count, count};
     for (size_t d = rows.len; d-- > 0;) {
         size_t x = rows.at[d][i];
         while (x > just_after_change(&rows, d, i))
-            diff.at[--count] = (DiffLine){' ', old.at[--x]};
+            diff.at[--count] = (DiffLine){' ', before.at[--x]};
         if (d > 0 && last_change_adds(&rows, d, i)) {
-            diff.at[--count] = (DiffLine){'+', new.at[x + d - 2 * i - 1]};
+            diff.at[--count] = (DiffLine){'+', after.at[x + d - 2 * i - 1]};
         } else if (d > 0) {
-            diff.at[--count] = (DiffLine){'-', old.at[x - 1]};
+            diff.at[--count] = (DiffLine){'-', before.at[x - 1]};
             i--;
         }
     }

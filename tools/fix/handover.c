@@ -22,6 +22,11 @@ static const char *name_for(Pool *pool, const char *path)
     return starts_with(path, here) ? path + strlen(here) : path;
 }
 
+static bool are_equal(Bytes a, Bytes b)
+{
+    return a.len == b.len && memcmp(a.at, b.at, a.len) == 0;
+}
+
 static Bytes listing_of(Pool *pool, const Kernel *kernel)
 {
     Text text = {.pool = pool};
@@ -45,7 +50,7 @@ static Changes changes_of(Pool *pool, const Options *options, Draft *original, c
     for (size_t i = 0; i < draft->documents.len; i++) {
         const Document *document = draft->documents.at[i];
         Bytes old = draft_document(original, document->path)->text;
-        if (old.len == document->text.len && memcmp(old.at, document->text.at, old.len) == 0)
+        if (are_equal(old, document->text))
             continue;
         Change change = {document->path, name_for(pool, document->path), document->text,
                          diff_of(pool, old, document->text)};
@@ -57,6 +62,18 @@ static Changes changes_of(Pool *pool, const Options *options, Draft *original, c
     return changes;
 }
 
+/* A proof can take minutes, and what the user saves meanwhile must not be lost. */
+static void refuse_if_changed(Pool *pool, Draft *original, const Changes *changes)
+{
+    vec_each (change, changes) {
+        const Document *old =
+            change->diff.len && !original->kernel ? draft_document(original, change->path) : NULL;
+        if (old && !are_equal(old->text, file_read(pool, change->path)))
+            fail(ASC_BAD_INPUT, "%s changed while it was being repaired; nothing was written",
+                 change->name);
+    }
+}
+
 void hand_over(Pool *pool, const Options *o, Draft *original, const Draft *draft)
 {
     Changes changes = changes_of(pool, o, original, draft);
@@ -65,6 +82,8 @@ void hand_over(Pool *pool, const Options *o, Draft *original, const Draft *draft
              "the repair changes %s, and -o takes the first input only; use --in-place, or apply "
              "the diff",
              changes.at[1].name);
+    if (o->in_place)
+        refuse_if_changed(pool, original, &changes);
     Text diff = {.pool = pool};
     vec_each (change, &changes) {
         if (o->output)

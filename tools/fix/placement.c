@@ -123,10 +123,9 @@ static Deed as_logged(const Deeds *deeds, Deed access)
 
 static Race race_of(Replay *replay, const Grounds *grounds)
 {
-    static const Deeds none = {0};
     Precedence closest = in_program_order(*closest_pair(grounds));
     uint32_t core = closest.first.core;
-    const Deeds *deeds = core < replay->inquiry.deeds.len ? &replay->inquiry.deeds.at[core] : &none;
+    const Deeds *deeds = deeds_of_core(replay, core);
     Race r = {replay->pool, replay, deeds, as_logged(deeds, closest.first),
               .second = as_logged(deeds, closest.second)};
     vec_each (ran, &grounds->pairs) {
@@ -304,15 +303,14 @@ int free_flag_id(const Replay *replay, CoreKind core, Pipe from, Pipe to, unsign
 static int idle_flag_id(const Race *r, const Gaps *gaps)
 {
     unsigned raised = 0, busy = 0;
-    size_t at = 0;
-    vec_each (gap, gaps) {
-        for (; at < *gap; at++) {
-            const Deed *deed = &r->deeds->at[at];
-            if ((deed->kind == DEED_SET || deed->kind == DEED_WAIT) &&
-                deed->from == r->first.pipe && deed->to == r->second.pipe)
-                raised ^= 1U << deed->id;
-        }
-        busy |= raised;
+    size_t passed = 0;
+    vec_each (deed, r->deeds) {
+        if ((deed->kind == DEED_SET || deed->kind == DEED_WAIT) && deed->from == r->first.pipe &&
+            deed->to == r->second.pipe)
+            raised ^= 1U << deed->id;
+        for (; passed < gaps->len && gaps->at[passed] <= (size_t)(deed - r->deeds->at) + 1;
+             passed++)
+            busy |= raised;
     }
     return ~busy & low_bits(FREE_IDS) ? __builtin_ctz(~busy) : -1;
 }
@@ -370,7 +368,7 @@ Remedies remedies_for_race(Replay *replay, size_t finding)
     Race r = race_of(replay, grounds);
     Stops waits = stops_around(&r, &r.second, BEFORE), sets = places_to_set(&r);
     Remedies remedies = {0};
-    if (waits.len == 0)
+    if (!waits.at)
         return remedies;
 
     Placements adjacent = {0}, split = {0};

@@ -254,12 +254,10 @@ static void offer_missing_halves(Audit *a, Remedies *remedies)
 
 static Audit *audit_new(Replay *replay, const Deed *place)
 {
-    static const Deeds none = {0};
     Audit *a = NEW(replay->pool, Audit);
     a->replay = replay;
     a->core = place->core_kind;
-    a->deeds =
-        place->core < replay->inquiry.deeds.len ? &replay->inquiry.deeds.at[place->core] : &none;
+    a->deeds = deeds_of_core(replay, place->core);
     a->is_doomed = NEW_ARRAY(replay->pool, bool, code_of(a)->insns.len);
     a->has_run = NEW_ARRAY(replay->pool, bool, code_of(a)->insns.len);
     vec_each (deeds, &replay->inquiry.deeds)

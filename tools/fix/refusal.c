@@ -19,9 +19,10 @@ static bool is_in_pipelined_loop(const Nest *nest)
     return false;
 }
 
-/* What stands in the way of any edit at that instruction, or NULL. */
-static const char *obstacle_at(Replay *replay, Rule rule, const Deed *place)
+/* What stands in the way of any edit for that finding, or NULL. */
+static const char *obstacle_to(Replay *replay, Rule rule, const Grounds *grounds)
 {
+    const Deed *place = &grounds->places[0];
     const Nest *nest = nest_of(replay, place);
     Opcode op = replay->kernel->code[place->core_kind].insns.at[place->pc].op;
     if (rule == RULE_DEADLOCK && !is_sync_in_core(op))
@@ -54,7 +55,7 @@ static const char *why_not(Pool *pool, const Trial *failed, const Entry *entry)
         entry->launch < failed->launches.len ? replay_new(scope, failed, entry->launch) : NULL;
     for (size_t i = 0; replay && i < replay->inquiry.grounds.len && !obstacle; i++)
         if (strcmp(replay->result->findings[i].rule, name) == 0)
-            obstacle = obstacle_at(replay, rule, &replay->inquiry.grounds.at[i].places[0]);
+            obstacle = obstacle_to(replay, rule, &replay->inquiry.grounds.at[i]);
     pool_free(scope);
     return obstacle ? obstacle : "no edit of the sync within a core passed its check";
 }

@@ -138,16 +138,21 @@ static Agenda agenda_of(const Replay *replay)
     return agenda;
 }
 
+static Remedies remedies_for(Replay *replay, const Item *item)
+{
+    return item->fault == FAULT_PROTOCOL ? remedies_for_protocol(replay, item->finding)
+           : item->fault == FAULT_RACE   ? remedies_for_race(replay, item->finding)
+                                         : remedies_for_cache(replay, item->finding);
+}
+
 /* Races are not worth mending while flags do not pair up. */
 static Trial *mend_launch(Court *court, Replay *replay)
 {
-    static Remedies (*const advisers[])(Replay *, size_t) = {remedies_for_protocol,
-                                                             remedies_for_race, remedies_for_cache};
     Agenda agenda = agenda_of(replay);
     vec_each (item, &agenda) {
         if (agenda.at->fault == FAULT_PROTOCOL && item->fault != FAULT_PROTOCOL)
             break;
-        Remedies remedies = advisers[item->fault](replay, item->finding);
+        Remedies remedies = remedies_for(replay, item);
         Trial *better = best_of(court, replay->trial, &remedies, item->fault);
         if (better)
             return better;

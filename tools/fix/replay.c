@@ -55,6 +55,12 @@ Replay *replay_new(Pool *pool, const Trial *trial, size_t launch)
     return replay;
 }
 
+const Deeds *deeds_of_core(const Replay *replay, uint32_t core)
+{
+    static const Deeds none = {0};
+    return core < replay->inquiry.deeds.len ? &replay->inquiry.deeds.at[core] : &none;
+}
+
 /* From instructions to statements */
 
 static const Statement *statement_at(const Replay *replay, const Loc *loc)

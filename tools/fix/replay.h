@@ -25,6 +25,9 @@ const AscResult *launch_stored(Pool *pool, const Kernel *kernel, Inquiry *inquir
 /* A hash of all GM after that launch. */
 uint64_t hash_of_outputs(Pool *pool, const Kernel *kernel);
 
+/* Empty if the core did nothing, or ran too late in a long launch to be logged. */
+const Deeds *deeds_of_core(const Replay *replay, uint32_t core);
+
 /* The statements around an instruction, from the innermost out and on through its callers. */
 typedef Vec(const Statement *) Nest;
 
