@@ -14,12 +14,14 @@ static void copy_region(Gm *gm, const Region *region)
         memcpy(copy->bytes, region->bytes, round_up(region->filled, sizeof(uint64_t)));
         return;
     }
-    Region *copy = gm_allocate(gm, region->id, region->size);
+    /* A view of the host's memory may be overrun far beyond its size. */
+    Region *copy = gm_allocate(gm, region->id, region->capacity);
+    copy->size = region->size;
     memcpy(copy->bytes, region->bytes, region->capacity);
     copy->type = region->type;
     copy->shape = region->shape;
     copy->lacks_values = region->lacks_values;
-    copy->capacity = region->capacity; /* less, if it is the host's own memory */
+    copy->capacity = region->capacity;
     defined_init(&copy->defined, copy->pool, region->defined.size);
     defined_copy(&copy->defined, &region->defined);
 }
