@@ -44,6 +44,13 @@ TEST(z3_beats_the_heuristic_and_its_absence_is_said)
     ck_assert_str_eq(must(0, "%s", run).err, solved.err);
 }
 
+TEST(quiet_leaves_out_the_notes)
+{
+    const char *run = "ascsim run tests/schedule/round_trips.tile --auto-schedule";
+    assert_contains(must(0, "%s", run).err, "iteration every");
+    assert_lacks(must(0, "%s --quiet", run).err, "iteration every");
+}
+
 TEST(every_pass_changes_the_ir)
 {
     static const char *const passes[] = {"Input",
@@ -261,6 +268,7 @@ void test_cases(TCase *cases)
 {
     tcase_add_loop_test(cases, z3_finds_the_interval_that_the_versions_allow, 0, 3);
     tcase_add_test(cases, z3_beats_the_heuristic_and_its_absence_is_said);
+    tcase_add_test(cases, quiet_leaves_out_the_notes);
     tcase_add_test(cases, every_pass_changes_the_ir);
     tcase_add_test(cases, a_wrong_promise_is_a_race);
     tcase_add_test(cases, no_sync_is_placed_where_it_is_switched_off);

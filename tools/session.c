@@ -155,6 +155,7 @@ Kernel *session_compile(Session *session, Pool *pool, Bytes text, const char *or
     TileJob job = {pool, text, origin, .remarks.pool = pool};
     job.options = (TileOptions){.chip = options->chip ? session_chip(session) : NULL,
                                 .auto_schedule = options->auto_schedule,
+                                .quiet = options->quiet,
                                 .dump_passes = options->dump_passes};
     AscError error;
     guard(&error, compile_tiles, &job);

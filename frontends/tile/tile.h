@@ -8,6 +8,7 @@
 typedef struct {
     const Chip *chip;        /* used if it is of the kernel's family; may be NULL */
     bool auto_schedule;      /* discard the written sync, and schedule */
+    bool quiet;              /* the scheduler makes no notes */
     const char *dump_passes; /* a directory for the IR after each pass, or NULL */
 } TileOptions;
 

@@ -97,7 +97,7 @@ void discard_sync(Scheduler *s)
     Discard d = {s, survey.is_serial ? survey.barriers : UINT32_MAX, NULL};
     block_rewrite(k, &k->body, discard, &d);
     block_prune(k, &k->body);
-    if (!survey.is_serial && d.first_kept)
+    if (!survey.is_serial && d.first_kept && !k->options->quiet)
         tile_remark(k, d.first_kept->loc,
                     "the flags between cube and vector cores are kept, as the order of the source "
                     "is not the order of the work; each core is scheduled by itself");

@@ -29,7 +29,8 @@ static void insert_sync(Scheduler *s)
         choose_sync(s, *list);
     assign_ids(s);
     write_sync(s);
-    summarize(s);
+    if (!s->k->options->quiet)
+        summarize(s);
 }
 
 /* The names are those of upstream TileLang's passes. */
