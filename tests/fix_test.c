@@ -352,6 +352,14 @@ TEST(what_is_saved_during_a_repair_is_not_overwritten)
     assert_lacks(scratch_text("k.py"), "\"mte2\", 0)");
 }
 
+TEST(a_new_flag_keeps_clear_of_one_in_a_branch_that_is_not_compiled)
+{
+    scratch_file("k.s", ".set MORE, 0\n" LOADED ".if MORE\nset_flag MTE2, V, 0\n.end\n"
+                        "vabs.f32 a, a\n.if MORE\nwait_flag MTE2, V, 0\n.end\n");
+    assert_contains(mend("k.s", ""), "+wait_flag MTE2, V, 1\n");
+    must(0, "ascsim run k.s -D MORE=1");
+}
+
 TEST(a_refusal_names_what_is_in_the_way)
 {
     must(0, "grep -v CrossCoreSet examples/cube_to_vector.asc > k.asc");
@@ -393,5 +401,6 @@ void test_cases(TCase *cases)
     tcase_add_test(cases, the_removal_of_flags_that_do_not_pair_up_comes_with_a_warning);
     tcase_add_test(cases, a_pipelined_loop_is_sent_to_the_automatic_sync);
     tcase_add_test(cases, what_is_saved_during_a_repair_is_not_overwritten);
+    tcase_add_test(cases, a_new_flag_keeps_clear_of_one_in_a_branch_that_is_not_compiled);
     tcase_add_test(cases, a_refusal_names_what_is_in_the_way);
 }

@@ -290,12 +290,17 @@ static void sort(Placements *placements)
 
 /* Ids */
 
-/* Where ids are handed out at run time, they start from 0. */
+/* Where ids are handed out at run time, they start from 0. One that is written in a branch which
+ * this launch does not compile is taken only if there is no other. */
 int free_flag_id(const Replay *replay, CoreKind core, Pipe from, Pipe to, unsigned taken)
 {
     bool computed;
     unsigned free = ~(taken | flag_ids_in_use(replay, core, from, to, &computed)) &
                     (unsigned)low_bits(FREE_IDS);
+    unsigned unwritten = free;
+    vec_each (document, &replay->trial->draft->documents)
+        unwritten &= ~flag_ids_written(replay->pool, *document, from, to, FREE_IDS);
+    free = unwritten ? unwritten : free;
     return !free ? -1 : computed ? 31 - __builtin_clz(free) : __builtin_ctz(free);
 }
 

@@ -156,6 +156,19 @@ const char *sync_spelling(Pool *pool, Sync sync, Language language, const Statem
     return text_string(&text);
 }
 
+unsigned flag_ids_written(Pool *pool, const Document *document, Pipe from, Pipe to, unsigned count)
+{
+    static const char *const operands[] = {
+        "$P_$Q>(EVENT_ID$m",  "$P_$Q>($m",     "PIPE_$P, PIPE_$Q, EVENT_ID$m",
+        "\"$p\", \"$q\", $m", "\"$P_$Q\", $m", "_flag $P, $Q, $m"};
+    unsigned ids = 0;
+    for (unsigned id = 0; id < count; id++)
+        for (size_t i = 0; i < COUNT_OF(operands); i++)
+            if (strstr(text_of(document), pipes_spelled(pool, operands[i], from, to, id)))
+                ids |= 1U << id;
+    return ids;
+}
+
 /* The name that is called ends at a bracket or, in assembly, at a blank. */
 static size_t name_length(const Statement *statement)
 {

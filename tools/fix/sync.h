@@ -27,6 +27,10 @@ Insn sync_insn(Pool *pool, Sync sync);
 /* One statement, in the manner of the code around another. NULL if the language has none for it. */
 const char *sync_spelling(Pool *pool, Sync sync, Language language, const Statement *at);
 
+/* A bit for each id below `count` that the text gives to a flag between these pipes, in code that
+ * is not compiled too. */
+unsigned flag_ids_written(Pool *pool, const Document *document, Pipe from, Pipe to, unsigned count);
+
 /* Whether its text has that part. */
 bool statement_has(const Statement *statement, const char *part);
 
