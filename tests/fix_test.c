@@ -360,6 +360,13 @@ TEST(a_new_flag_keeps_clear_of_one_in_a_branch_that_is_not_compiled)
     must(0, "ascsim run k.s -D MORE=1");
 }
 
+TEST(a_flag_for_a_vector_function_stands_outside_it)
+{
+    must(0, "cp tests/fix/simt.py k.py");
+    assert_contains(mend("k.py", PYTHON),
+                    "+        T.ascend_wait_flag(\"MTE2_V\", 0)\n         with T.SimtVF");
+}
+
 TEST(a_refusal_names_what_is_in_the_way)
 {
     must(0, "grep -v CrossCoreSet examples/cube_to_vector.asc > k.asc");
@@ -402,5 +409,6 @@ void test_cases(TCase *cases)
     tcase_add_test(cases, a_pipelined_loop_is_sent_to_the_automatic_sync);
     tcase_add_test(cases, what_is_saved_during_a_repair_is_not_overwritten);
     tcase_add_test(cases, a_new_flag_keeps_clear_of_one_in_a_branch_that_is_not_compiled);
+    tcase_add_test(cases, a_flag_for_a_vector_function_stands_outside_it);
     tcase_add_test(cases, a_refusal_names_what_is_in_the_way);
 }

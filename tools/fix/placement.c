@@ -146,6 +146,8 @@ static Race race_of(Replay *replay, const Grounds *grounds)
 /* A run of deeds in the statement is one pass, unless a simple one is seen to start again. */
 static void add_stop(const Race *r, Stops *stops, const Statement *statement, Side side)
 {
+    if (is_in_vector_function(statement))
+        return;
     vec_each (known, stops)
         if (known->point.statement == statement && known->point.side == side)
             return;
@@ -395,8 +397,12 @@ Remedies remedies_for_race(Replay *replay, size_t finding)
     offer_placement(&r, &remedies, best, false);
     for (size_t i = 0; i < MIN(split.len, MAX_SPLIT_TRIALS) && split.at[i].cost < best->cost; i++)
         offer_placement(&r, &remedies, &split.at[i], false);
-    if (best->wait != plain.wait)
-        offer_placement(&r, &remedies, &plain, true);
+    /* An inner point may take no flag, as in a function that a vector function calls. */
+    vec_each (wait, &waits) {
+        Placement p = {.set = wait, .wait = wait};
+        if (wait != best->wait && (wait == plain.wait || covers(&r, &p)))
+            offer_placement(&r, &remedies, &p, true);
+    }
     offer(replay, &remedies, plain.wait->point, (Sync){.kind = SYNC_DRAIN}, true);
     return remedies;
 }

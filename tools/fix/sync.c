@@ -257,6 +257,18 @@ bool is_in_wrapper(const Statement *statement)
     return true;
 }
 
+bool is_in_vector_function(const Statement *statement)
+{
+    for (const Statement *s = statement->parent; s && s->document; s = s->parent) {
+        const char *head = text_of(s->document) + s->start;
+        if (s->kind == STATEMENT_SCOPE &&
+            (starts_with(head, "__VEC_SCOPE__") ||
+             (starts_with(head, "with") && has(head, strcspn(head, "\n"), "VF("))))
+            return true;
+    }
+    return false;
+}
+
 const char *sync_counterpart(Pool *pool, const Statement *statement)
 {
     const char *start = text_of(statement->document) + statement->start;

@@ -42,6 +42,9 @@ bool is_written_as_sync(const Statement *statement);
  * do more with other template arguments than it did in this launch. */
 bool is_in_wrapper(const Statement *statement);
 
+/* Whether it is written inside one, where no flag or barrier can stand. */
+bool is_in_vector_function(const Statement *statement);
+
 /* The wait that goes with a set as it is written, or the set for a wait; NULL if it is neither. */
 const char *sync_counterpart(Pool *pool, const Statement *statement);
 
