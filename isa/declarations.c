@@ -39,14 +39,16 @@ static DType parse_dtype(Parser *p)
     return type;
 }
 
-/* shape = size ("," size)* "]" */
+/* shape = [size ("," size)*] "]" */
 static Shape parse_shape(Parser *p, DType type)
 {
     Shape shape = {0};
+    if (take(p, "]"))
+        return shape;
     do {
         if (shape.rank == MAX_RANK)
             parse_error(p, "a shape has at most %d sizes", MAX_RANK);
-        shape.dims[shape.rank++] = parse_constant(p, MAX_REGION_SIZE);
+        shape.dims[shape.rank++] = parse_constant(p, UINT64_MAX);
     } while (take(p, ","));
     expect(p, "]");
     if (!shape_fits(&shape, type))
@@ -152,7 +154,7 @@ static void declare_param(Assembler *a)
     expect(&a->p, ",");
     parse_param_type(&a->p, &param);
     if (param.kind == PARAM_POINTER && take(&a->p, ","))
-        param.size = (uint32_t)parse_constant(&a->p, MAX_STRUCT_SIZE);
+        param.size = (uint32_t)parse_constant(&a->p, UINT32_MAX);
     if (param_size(&param) == 0)
         parse_error(&a->p, "a parameter takes at least one byte");
     Operand operand = builder_param(a->p.builder, param);

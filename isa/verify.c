@@ -109,6 +109,12 @@ static void verify_params(const Verifier *v)
         require(v, size > 0 && size <= MAX_STRUCT_SIZE, "parameter %s has a bad size", param->name);
         require(v, given == 0 || given == size, "the stored argument for %s has %zu bytes, not %zu",
                 param->name, given, size);
+        require(v, param->kind == PARAM_POINTER || param->shape.rank == 0,
+                "parameter %s is no pointer, but has a shape", param->name);
+        require(v,
+                param->kind != PARAM_SCALAR ||
+                    (dtypes[param->type].bits >= 8 && param->fields.len == 0),
+                "the scalar %s must be one number of whole bytes", param->name);
         shape_bytes(&param->shape, param->type);
         vec_each (field, &param->fields) {
             uint64_t bytes = (uint64_t)field->count * dtype_size(field->type);

@@ -125,6 +125,7 @@ static const struct {
     {".chip a3", "k.s:1:7: expected a string in double quotes"},
     {".param x, u8\n.param x, u8", "there is already a parameter x"},
     {".param x, struct[0]", "k.s:1:20: a parameter takes at least one byte"},
+    {".param x, s4\n" CODE, "the scalar x must be one number of whole bytes"},
     {".param x, f32[1 << 20, 1 << 20]", "the shape is too large"},
     {".param x, u8\n.arg x, 256", "k.s:2:12: the number does not fit in u8"},
     {".param x, u8\n.arg y, 1", "there is no such parameter"},
@@ -193,6 +194,8 @@ TEST(awkward_names_and_numbers_build_back)
     assert_builds_back(
         assembled(".kernel \"k<1>\\n\\xff\"\n.param \"\", ptr\n.param \"a b\", ptr[4]\n"
                   ".param x, f16\n.param \"x\", s8\n.param f32, struct[1]\n"
+                  ".param big, ptr, 1 << 20\n.field a, u8, 0\n"
+                  ".tensor 16 << 40, f32[]\n.tensor 17 << 40, u8[0, 1 << 50]\n"
                   ".arg 2, nan\n.arg 3, -1\n.arg f32, x\"00\"\n"
                   ".buffer V, UB, 32\n.buffer \"V\", UB, 32\n.buffer inf, UB, 32\n" CODE
                   ".private p, 40\n.data p + 33, \"\\\"\"\n.api raw\n"

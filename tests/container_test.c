@@ -162,6 +162,18 @@ TEST(damage_is_named)
     assert_contains(run_bytes(2, (Bytes){bytes, file.len - 1}).err, "line endings");
 }
 
+/* Assembly cannot say these, so `dis` would show another kernel. */
+TEST(a_scalar_has_no_shape_and_no_fields)
+{
+    Kernel *kernel = kernel_decode(pool, sample(0), "k.bin");
+    Param *n = &kernel->params.at[2];
+    n->shape = (Shape){1, {4}};
+    assert_contains(run_bytes(2, kernel_encode(pool, kernel)).err, "n is no pointer");
+    *n = (Param){"n", PARAM_SCALAR, DT_U32, .size = 4};
+    vec_push(pool, &n->fields, (StructField){"a", DT_U8, 0, 1});
+    assert_contains(run_bytes(2, kernel_encode(pool, kernel)).err, "n must be one number");
+}
+
 TEST(an_elf_file_is_recognised)
 {
     Elf64_Ehdr elf = {.e_ident = ELFMAG, .e_machine = 0x1029};
@@ -200,6 +212,7 @@ void test_cases(TCase *cases)
     tcase_add_loop_test(cases, every_truncation_is_refused_or_harmless, 0, SAMPLES);
     tcase_add_loop_test(cases, changed_bytes_are_refused_or_harmless, 0, SAMPLES);
     tcase_add_test(cases, damage_is_named);
+    tcase_add_test(cases, a_scalar_has_no_shape_and_no_fields);
     tcase_add_test(cases, an_elf_file_is_recognised);
     tcase_add_test(cases, what_a_newer_ascsim_adds_is_skipped_or_named);
 }
