@@ -23,7 +23,7 @@ static bool refuse(const Checker *c, const char *format, ...)
     return false;
 }
 
-static bool may_stand_inside(Opcode op)
+bool vf_may_hold(Opcode op)
 {
     return ops[op].group == GROUP_REGISTER || ops[op].group == GROUP_ARITHMETIC ||
            ops[op].form->id == FORM_ID_Branch || op == OP_jmp || op == OP_ld_ub || op == OP_st_ub ||
@@ -46,7 +46,7 @@ static bool check_place(const Checker *c, uint32_t pc)
     const Insn *insn = &c->code->insns.at[pc];
     const OpInfo *op = &ops[insn->op];
     bool inside = c->function_of[pc];
-    if (inside && !may_stand_inside(insn->op))
+    if (inside && !vf_may_hold(insn->op))
         return refuse(c, "%s cannot stand in a vector function", op->name);
     if (!inside && (op->group == GROUP_REGISTER || insn->op == OP_vf_end))
         return refuse(c, "%s can only stand in a vector function", op->name);

@@ -5,6 +5,9 @@
 
 #include "isa/kernel.h"
 
+/* Whether the instruction may stand between vf_begin and the label after its vf_end. */
+bool vf_may_hold(Opcode op);
+
 /* The first instruction that breaks one, with the reason added to `why`; or NULL. Every operand
  * must already be known to be in range. Scratch memory comes from the pool of `why`. */
 const Insn *vf_find_fault(const Kernel *kernel, const Code *code, Text *why);
