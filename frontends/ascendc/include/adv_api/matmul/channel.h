@@ -77,6 +77,10 @@ public:
 
 private:
     template <typename Matrix>
+    static constexpr bool is_in_ub =
+        PhyPosIsUB(Matrix::pos) || extra_memory<Matrix>() == Hardware::UB;
+
+    template <typename Matrix>
     __aicore__ static void stage(uint64_t &data, uint64_t &scales, uint32_t lines, uint32_t terms,
                                  bool terms_across)
     {
@@ -102,11 +106,13 @@ private:
         if constexpr (Inputs<T>::in_gm)
             signal_cube<PIPE_MTE3>(gm_flag);
         if constexpr (Inputs<T>::on_chip) {
-            if (Inputs<T>::in_ub && (T::batched || T::paired))
+            bool bias_in_ub = PhyPosIsUB(T::Bias::pos) && sent.has_bias;
+            if ((is_in_ub<typename T::A> || is_in_ub<typename T::B> || bias_in_ub) &&
+                (T::batched || T::paired))
                 op("unsupported", "Matmul on the 950 with batched or shared inputs from UB");
             stage<typename T::A>(sent.a, sent.a_extra, sent.m, sent.k, !sent.transposes_a);
             stage<typename T::B>(sent.b, sent.b_extra, sent.n, sent.k, sent.transposes_b);
-            if (PhyPosIsUB(T::Bias::pos) && sent.has_bias)
+            if (bias_in_ub)
                 sent.bias = sender.stage(sent.bias, sent.n * sizeof(typename T::Bias::T));
             signal_cube<PIPE_MTE3>(l1_flag);
         }

@@ -49,10 +49,10 @@ template <typename T> struct TileDrain {
                                             : to_dn ? CO2Layout::COLUMN_MAJOR
                                                     : CO2Layout::ROW_MAJOR;
     /* On the 950, whether each vector core gets half of the rows (1) or of the columns (2). */
-    static constexpr uint8_t halves = !on_950 || !PhyPosIsUB(T::C::pos) ? 0
-                                      : T::policy == Policy::split_n
-                                          ? 2
-                                          : T::policy == Policy::split_m || T::paired;
+    static constexpr uint8_t ub_halves = !on_950 || !PhyPosIsUB(T::C::pos) ? 0
+                                         : T::policy == Policy::split_n
+                                             ? 2
+                                             : T::policy == Policy::split_m || T::paired;
 
     const Job &job;
     Target target;
@@ -68,6 +68,9 @@ template <typename T> struct TileDrain {
         return format == CubeFormat::ND_ALIGN ? AlignUp(columns, per_block<Out>) : columns;
     }
 
+    /* C may go to GM although its type says UB. */
+    __aicore__ uint8_t halves() const { return target.position == TPosition::GM ? 0 : ub_halves; }
+
     /* Elements from one row, column or column group to the next. */
     __aicore__ uint32_t pitch() const
     {
@@ -77,12 +80,12 @@ template <typename T> struct TileDrain {
                                               : all_rows);
         if constexpr (to_dn)
             return target.sequential ? tile.rows : all_rows;
-        return padded(target.sequential ? tile.columns : all_columns) >> (halves == 2);
+        return padded(target.sequential ? tile.columns : all_columns) >> (halves() == 2);
     }
 
     __aicore__ uint64_t address() const
     {
-        uint64_t row = tile.row >> (halves == 1), column = tile.column >> (halves == 2);
+        uint64_t row = tile.row >> (halves() == 1), column = tile.column >> (halves() == 2);
         uint64_t offset = to_nz   ? column / group * pitch() + row * group
                           : to_dn ? column * pitch() + row
                                   : row * pitch() + column;
@@ -113,8 +116,8 @@ template <typename T> struct TileDrain {
 #if ASCSIM_950
         FixpipeParamsArch3510<layout.format> p;
         p.dstStride = pitch();
-        p.dualDstCtl = halves;
-        p.subBlockId = halves ? 0 : subblock;
+        p.dualDstCtl = halves();
+        p.subBlockId = halves() ? 0 : subblock;
         if constexpr (to_dn)
             p.params = {1, 0, 0, 1};
 #else
@@ -122,7 +125,7 @@ template <typename T> struct TileDrain {
         p.dstStride = to_nz ? pitch() / per_block<Out> : pitch();
 #endif
         p.nSize = to_nz ? AlignUp(tile.columns, Std::min(group, side)) : padded(tile.columns);
-        p.mSize = AlignUp(tile.rows, halves == 1 ? 2 : 1);
+        p.mSize = AlignUp(tile.rows, halves() == 1 ? 2 : 1);
         p.srcStride = AlignUp(tile.rows, side);
         p.quantPre = mode();
         p.deqScalar = job.quant;

@@ -69,8 +69,8 @@ template <typename T> class Engine {
     static constexpr bool scaled = HasScalePosition<A>::value;
     static constexpr bool keeps_sums = PhyPosIsL0C(T::C::pos); /* in the user's own L0C */
     static constexpr bool has_unit_flag = T::config.enUnitFlag && !keeps_sums &&
-                                          !TileDrain<T>::splits_channels && !TileDrain<T>::halves &&
-                                          !T::config.isPartialOutput;
+                                          !TileDrain<T>::splits_channels &&
+                                          !TileDrain<T>::ub_halves && !T::config.isPartialOutput;
     static constexpr TEventID table_flag = 2;
     using FeedA = Feed<A, true, T::Callbacks::CopyA1Ptr, by_panels>;
     using FeedB = Feed<B, false, T::Callbacks::CopyB1Ptr, by_panels>;
