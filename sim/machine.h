@@ -294,7 +294,7 @@ struct Launch {
     Vec(RegionUse *) regions;
     Vec(NamedBuffer) buffers; /* handle h is at[h - 1] */
     Map buffer_handles;
-    Map errands; /* by core; see errands.h */
+    Map errands;         /* by core; see errands.h */
     Vec(Origin) origins; /* origin i is at[i - 1] */
     Map origin_numbers;
     Vec(Doubt) doubts;

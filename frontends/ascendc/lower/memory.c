@@ -49,7 +49,8 @@ Value translate_space_cast(Translator *t, LLVMValueRef ir)
     Memory to = ir_memory(LLVMTypeOf(ir)), from = ir_memory(LLVMTypeOf(LLVMGetOperand(ir, 0)));
     Value source = operand_value(t, ir, 0);
     if (to != MEM_GM && ir_is_private(ir))
-        emit_unsupported(t, format(t->pool, "a pointer to a private variable, cast to %s", memory_name(to)));
+        emit_unsupported(
+            t, format(t->pool, "a pointer to a private variable, cast to %s", memory_name(to)));
     if (from == MEM_GM && to == MEM_UB)
         return scalar(t, extend_sign(t, source.parts[0], 32));
     if (from == MEM_UB && to == MEM_GM) {
