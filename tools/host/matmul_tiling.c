@@ -13,7 +13,6 @@ typedef AscsimMatmulAxis Axis;
 typedef AscsimMatmulMatrix Matrix;
 
 enum { SIDE = 16, BLOCK_BITS = 256, SUM_BYTES = 4, SCALED_TERMS = 64, LARGEST_SIDE = 4080 };
-enum { SHORT_ROW = 128 };
 
 typedef struct {
     int64_t m, n, k;
@@ -66,9 +65,7 @@ static double split_cost(const Problem *p, Shape single, int64_t cores)
     double cost = (m * n / (SIDE * SIDE * SIDE) + (m * sweeps + n) / SIDE) * (double)single.k;
     bool ragged = p->m.length % single.m || p->n.length % single.n || p->k.length % single.k;
     bool unpaired = cores % 2 && p->cores % 2 == 0; /* vector cores are launched in pairs */
-    /* Short rows load slowly, and with scales B has two sets of them. */
-    bool narrow = p->scaled && !p->b.transposed && single.n < MIN(p->n.length, SHORT_ROW);
-    return cost * (ragged ? 1.5 : 1) * (unpaired ? 4 : 1) * (narrow ? 4 : 1);
+    return cost * (ragged ? 1.5 : 1) * (unpaired ? 4 : 1);
 }
 
 typedef struct {
