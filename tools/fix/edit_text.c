@@ -59,7 +59,8 @@ static size_t end_of_line(const Writer *w, const Statement *s)
     const char *rest = w->text + s->end + strspn(w->text + s->end, " \t\r");
     size_t length = strcspn(rest, "\n");
     const char *closer = starts_with(rest, "/*") ? memmem(rest, length, "*/", 2) : NULL;
-    bool is_last = length == 0 || *rest == '#' || starts_with(rest, "//") ||
+    bool is_hash_comment = *rest == '#' && w->document->syntax != SYNTAX_C;
+    bool is_last = length == 0 || is_hash_comment || starts_with(rest, "//") ||
                    (closer && closer + 2 + strspn(closer + 2, " \t\r") == rest + length);
     return is_last ? (size_t)(rest - w->text) + length + (rest[length] != '\0') : 0;
 }
@@ -113,8 +114,10 @@ static const char *placeholder(const Writer *w, const Statement *s)
     return "pass";
 }
 
+/* In broken text, one statement's lines may take in the start of the next. */
 static void copy_up_to(Writer *w, size_t offset)
 {
+    offset = MAX(offset, w->copied);
     text_append(&w->out, w->text + w->copied, offset - w->copied);
     w->copied = offset;
 }
@@ -171,7 +174,7 @@ static void write_statement(Writer *w)
     if (!indent && !removed)
         put(w, NULL, "");
     write_children(w, s, removed);
-    w->copied = removed ? end : w->copied;
+    w->copied = removed ? MAX(end, w->copied) : w->copied;
     copy_up_to(w, end);
     put_edits(w, s, AFTER, indent);
     if (needs_braces)
