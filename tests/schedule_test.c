@@ -94,6 +94,12 @@ static Run run_tiles(int status, const char *text)
 
 #define IOTA "x = np.arange(2048, dtype='f').reshape(32, 64); y = np.load('y.npy'); "
 
+TEST(a_limit_on_memory_changes_no_schedule)
+{
+    const char *build = "ascsim build tests/schedule/everything.tile --auto-schedule";
+    must(0, "%s -o a.bin && %s -o b.bin --max-memory 64M && cmp a.bin b.bin", build, build);
+}
+
 /* Each row of y comes from the one before it, by way of GM. */
 TEST(a_wrong_promise_is_a_race)
 {
@@ -270,6 +276,7 @@ void test_cases(TCase *cases)
     tcase_add_test(cases, z3_beats_the_heuristic_and_its_absence_is_said);
     tcase_add_test(cases, quiet_leaves_out_the_notes);
     tcase_add_test(cases, every_pass_changes_the_ir);
+    tcase_add_test(cases, a_limit_on_memory_changes_no_schedule);
     tcase_add_test(cases, a_wrong_promise_is_a_race);
     tcase_add_test(cases, no_sync_is_placed_where_it_is_switched_off);
     tcase_add_test(cases, only_a2_gets_barriers_between_vector_operations);

@@ -189,7 +189,8 @@ static void run_probe(const Scheduler *s, TileKernel *probe, Times *times)
     if (asc_device_new(chip_text(s->chip), &device, &error) != ASC_OK)
         fail_with(&error);
     pool_defer(probe->pool, free_device, device);
-    if (asc_malloc(device, PROBE_GM, &gm, &error) == ASC_OK)
+    /* Little of it is touched, and the schedule must not depend on --max-memory. */
+    if (asc_attach(device, pool_sparse(probe->pool, PROBE_GM), PROBE_GM, &gm, &error) == ASC_OK)
         asc_launch(device, kernel, 1, (const void *[]){&gm}, &options, &result, &error);
     asc_result_free(result);
 }
