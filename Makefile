@@ -4,6 +4,7 @@
 # make test     run every test, also under ASan and UBSan
 # make test-threads  run the threaded path under ThreadSanitizer
 # make test-arm  check under qemu that an Arm host gets the same bits
+# make fuzz     run each fuzz target under ASan and UBSan
 # make bench    measure speed against baselines
 # make lint     check formatting, and run the linters
 # make install    into PREFIX (/usr/local) under DESTDIR; also uninstall, dist and deb
@@ -113,7 +114,7 @@ format:
 lint:
 	@$(NEED) core ascendc view test bench lint
 	@clang-format-19 --dry-run -Werror $(FORMATTED)
-	shellcheck .ci/run tools/scripts/* tools/package/install tools/package/deb tests/npu/bin/* tests/arm/compare
+	shellcheck .ci/run tools/scripts/* tools/package/install tools/package/deb tests/npu/bin/* tests/arm/compare tools/fuzz/seeds
 	tools/scripts/layers
 	flake8 --max-line-length 100 $(SOURCE_DIRS)
 	@$(AGAIN) -s -O tidy
