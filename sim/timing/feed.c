@@ -254,10 +254,11 @@ void timing_order(Core *core, const Order *order, const Work *work, const Footpr
     event->peer = order->kind == ORDER_SET    ? order->to
                   : order->kind == ORDER_WAIT ? order->from
                                               : order->mode;
-    if (footprint)
+    if (work && footprint) {
         describe_work(core, event, work, footprint);
-    if (footprint && core->launch->options.observer)
-        detail_of(timing, event)->operands = slice_operands(timing, work, footprint);
+        if (core->launch->options.observer)
+            detail_of(timing, event)->operands = slice_operands(timing, work, footprint);
+    }
     commit(core);
 }
 
