@@ -128,6 +128,9 @@ static void verify_preset(const Verifier *v)
 {
     const Preset *preset = &v->kernel->preset;
     require(v, preset->blocks <= MAX_BLOCKS, "a launch may have at most %d blocks", MAX_BLOCKS);
+    /* A kernel from elsewhere must not choose which of the host's files is read. */
+    require(v, !ends_with(preset->chip, ".json"),
+            "a kernel cannot name a chip file; build it with --chip, which stores the contents");
     uint32_t previous = REGION_FIRST_GM - 1;
     vec_each (tensor, &preset->tensors) {
         require(v, tensor->region > previous && tensor->region < REGION_LIMIT,

@@ -401,6 +401,13 @@ TEST(a_chip_file_changes_the_cycles_and_travels_in_a_built_kernel)
     assert_cycles(strtod(json_at(report, "launches.0.cycles"), NULL), 1022 + 100);
 }
 
+TEST(a_kernel_cannot_name_a_chip_file)
+{
+    scratch_file("c.json", "{\"base\": \"910B4\"}");
+    scratch_file("k.s", AIV ".chip \"c.json\"\n" ADD);
+    assert_contains(must(2, "ascsim run k.s").err, "cannot name a chip file");
+}
+
 static const char *const bad_chips[][2] = {
     {"{\"base\": \"a2\", \"mzh\": 1}", "c.json: unknown key 'mzh'"},
     {"{\"base\": \"a2\", \"rates\": {\"gm\": 1}}", "c.json: unknown rate 'gm'"},
