@@ -493,6 +493,7 @@ void test_cases(TCase *cases)
     tcase_add_test(cases, causes_lead_back_along_the_critical_path);
     tcase_add_test(cases, ten_times_the_instructions_take_no_more_memory);
     tcase_add_test(cases, a_chip_file_changes_the_cycles_and_travels_in_a_built_kernel);
+    tcase_add_test(cases, a_kernel_cannot_name_a_chip_file);
     tcase_add_test(cases, the_summary_explains_and_max_cycles_fails_a_slow_launch);
     tcase_add_test(cases, the_cache_hint_of_ascend_c_reaches_the_model);
 }

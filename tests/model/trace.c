@@ -310,9 +310,7 @@ static Value system_value(Interpreter *in)
         return read_result_register(in, SPR_ACC_VAL);
     case OP_get_max_min_cnt:
         return read_result_register(in, SPR_MAX_MIN_CNT);
-    case OP_get_rsvd_cnt:
-        return (Value){.unknown = true}; /* hardware keeps the read in order */
-    default:
+    default: /* get_rsvd_cnt too, whose read the hardware keeps in order */
         return (Value){.unknown = true};
     }
 }
