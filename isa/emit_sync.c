@@ -122,22 +122,17 @@ static void hand_over(Pending *pending, uint64_t from, uint64_t to)
             pending->by[h] = (Touched){0};
 }
 
-static bool is_constant(Operand operand)
-{
-    return operand.kind == OPERAND_CONSTANT;
-}
-
 /* Of the kernel's own flags, only a wait that directly follows its set is counted. */
 static void heed_own_sync(const Placer *p, uint32_t pc, Pending *pending)
 {
     const Insn *insn = &p->code->insns.at[pc];
-    if (insn->op == OP_pipe_barrier && is_constant(insn->args[0]))
+    if (insn->op == OP_pipe_barrier && is_known(insn->args[0]))
         hand_over(pending, insn->args[0].value, insn->args[0].value);
     if (insn->op != OP_wait_flag || pc == 0 || p->is_target[pc] || insn[-1].op != OP_set_flag)
         return;
     for (int i = 0; i < 3; i++)
         if (insn->args[i].kind != insn[-1].args[i].kind ||
-            insn->args[i].value != insn[-1].args[i].value || (i < 2 && !is_constant(insn->args[i])))
+            insn->args[i].value != insn[-1].args[i].value || (i < 2 && !is_known(insn->args[i])))
             return;
     hand_over(pending, insn->args[0].value, insn->args[1].value);
 }

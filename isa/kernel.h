@@ -22,6 +22,21 @@ typedef struct {
     uint64_t value; /* the bits, or the index of a register, an instruction or a string */
 } Operand;
 
+static inline bool is_known(Operand value)
+{
+    return value.kind == OPERAND_CONSTANT;
+}
+
+static inline bool is_known_as(Operand value, int64_t wanted)
+{
+    return is_known(value) && value.value == (uint64_t)wanted;
+}
+
+static inline bool same_operand(Operand a, Operand b)
+{
+    return a.kind == b.kind && a.value == b.value;
+}
+
 /* The instruction came from a tensor API call, which the vendor's automatic sync looks at. */
 enum { INSN_TENSOR_API = 1 };
 

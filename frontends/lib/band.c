@@ -2,11 +2,6 @@
 
 #include "frontends/lib/vregs.h"
 
-static bool same(Operand x, Operand y)
-{
-    return x.kind == y.kind && x.value == y.value;
-}
-
 Band band_over(Coder *c, Grid grid, Operand pitch)
 {
     return (Band){c, has_vregs(c), grid, pitch, .counted = grid.columns, .nz_rows = grid.rows};
@@ -28,7 +23,7 @@ static Operand fit_row(Band *b, Scratch scratch)
     Operand repeat = number(vec_lanes(DT_F32)), tiles = number(b->tiles);
     Operand fixed = number((int64_t)b->statistics * STATISTIC_LANES);
     Operand room = code_sub(c, code_div(c, scratch.bytes, number(sizeof(float))), fixed);
-    Operand width = same(b->grid.columns, b->pitch)
+    Operand width = same_operand(b->grid.columns, b->pitch)
                         ? b->pitch
                         : code_round_up(c, b->grid.columns, STATISTIC_LANES);
     if (b->in_pieces) {
@@ -156,7 +151,7 @@ static Rows rows_of(const Band *b, Array array)
 /* The part in hand, as one row if nothing lies between its rows. */
 static Grid flat_part(const Band *b)
 {
-    bool adjoin = same(b->grid.columns, b->pitch);
+    bool adjoin = same_operand(b->grid.columns, b->pitch);
     return adjoin ? one_row(code_mul(b->c, b->part.rows, b->part.columns)) : b->part;
 }
 
@@ -244,7 +239,7 @@ static void take_memory(Band *b, Rows value, Operand count)
 {
     Coder *c = b->c;
     Operand first = code_select(c, b->column, number(0), code_min(c, b->lanes, count));
-    if (!same(value.address, b->totals.address)) {
+    if (!same_operand(value.address, b->totals.address)) {
         next_step(b);
         CODE_IF (c, first)
             vec_copy(c, DT_F32, (Grid){b->part.rows, first}, b->totals, value);
@@ -273,7 +268,7 @@ void band_store(Band *b, Array array, Rows value)
 {
     if (b->in_registers)
         band_store_register(b, array, value.address);
-    else if (!array_is_plain(array) || !same(value.address, band_address(b, array)))
+    else if (!array_is_plain(array) || !same_operand(value.address, band_address(b, array)))
         store_memory(b, array, value);
 }
 

@@ -32,16 +32,6 @@ static inline Operand number(int64_t value)
     return constant((uint64_t)value);
 }
 
-static inline bool is_known(Operand value)
-{
-    return value.kind == OPERAND_CONSTANT;
-}
-
-static inline bool is_known_as(Operand value, int64_t wanted)
-{
-    return is_known(value) && value.value == (uint64_t)wanted;
-}
-
 /* An arithmetic instruction; operands that it does not have are ignored. */
 Operand code_compute(Coder *c, Opcode op, DType type, DType from, Operand x, Operand y, Operand z);
 

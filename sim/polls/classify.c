@@ -226,9 +226,8 @@ static bool mixes_with_counter(const Loop *loop, const Member *member)
 
 static bool same_source(const Insn *a, const Insn *b)
 {
-    return a->op == b->op && a->args[1].kind == b->args[1].kind &&
-           a->args[1].value == b->args[1].value && a->args[2].kind == b->args[2].kind &&
-           a->args[2].value == b->args[2].value;
+    return a->op == b->op && same_operand(a->args[1], b->args[1]) &&
+           same_operand(a->args[2], b->args[2]);
 }
 
 /* The first trip is often written or compiled ahead of the loop: `if (!flag) do {} while (!flag)`.

@@ -28,15 +28,10 @@ typedef struct {
 } Move;
 typedef Vec(Move) Moves;
 
-static bool same(Operand a, Operand b)
-{
-    return a.kind == b.kind && a.value == b.value;
-}
-
 static bool is_read(const Moves *moves, Operand reg)
 {
     vec_each (move, moves)
-        if (same(move->from, reg))
+        if (same_operand(move->from, reg))
             return true;
     return false;
 }
@@ -67,7 +62,7 @@ static void emit_edge(Translator *t, LLVMBasicBlockRef from, LLVMBasicBlockRef t
             edge++;
         Value target = value_of(t, phi), source = value_of(t, LLVMGetIncomingValue(phi, edge));
         for (size_t i = 0; i < target.count; i++)
-            if (!same(target.parts[i], source.parts[i]))
+            if (!same_operand(target.parts[i], source.parts[i]))
                 vec_push(t->pool, &moves, (Move){target.parts[i], source.parts[i]});
     }
     emit_parallel_moves(t, &moves);
