@@ -9,6 +9,7 @@ enum {
     PAGE_SIZE = 1 << 15,
     RECYCLED_SIZES = 8,
     NEARBY = 12,
+    VISITS_PER_JOIN = 32,
     FEWEST_TILE_RUNS = 8,
     MAX_TILES = 1 << 18
 };
@@ -26,7 +27,13 @@ typedef struct {
     uint32_t start;
 } Interval;
 
-typedef Vec(Interval) Page; /* empty while untouched */
+/* A kernel mostly cuts a buffer in the same places on every pass. So cuts that an update leaves
+ * needless are kept, until visiting them has cost far more than making them again would. */
+typedef struct {
+    Interval *at;
+    size_t len, cap; /* as a Vec; empty while untouched */
+    size_t visits;   /* to its intervals, since all were joined */
+} Page;
 
 /* Reads cannot conflict until something writes, and most inputs are never written. So until then a
  * strided read is kept whole, and costs the same however many rows it has. */
@@ -145,12 +152,19 @@ static Past *advanced(const Update *u, const Past *before, Range bytes)
                     u->transition(u->context, old, bytes, history->draft.at));
 }
 
-static Past *successor(Update *u, Past *before, Range bytes)
+static bool has_met(const Update *u, const Past *past)
+{
+    return past ? past->met_by == u->history->updates : u->met_untouched;
+}
+
+static Past **successor(Update *u, Past *past)
+{
+    return past ? &past->next : &u->of_untouched;
+}
+
+static void meet(Update *u, Past *before, Range bytes)
 {
     History *history = u->history;
-    Past **known = before ? &before->next : &u->of_untouched;
-    if (before ? before->met_by == history->updates : u->met_untouched)
-        return *known;
     Past *after = advanced(u, before, bytes);
     /* If it equals the last one, neighbours can be joined without a look at their records. */
     if (history->made.len > 0 && same_past(*vec_last(&history->made), after)) {
@@ -162,7 +176,7 @@ static Past *successor(Update *u, Past *before, Range bytes)
     if (before)
         before->met_by = history->updates;
     u->met_untouched |= !before;
-    return *known = after;
+    *successor(u, before) = after;
 }
 
 /* The interval that holds the offset. */
@@ -205,8 +219,8 @@ static void join(History *history, Page *page, size_t first, size_t last)
     for (size_t i = first + 1; i <= last; i++) {
         if (same_past(page->at[kept].past, page->at[i].past))
             release(history, page->at[i].past);
-        else
-            page->at[++kept] = page->at[i];
+        else if (++kept < i) /* copying one that was just written would stall the processor */
+            page->at[kept] = page->at[i];
     }
     if (kept < last) {
         memmove(page->at + kept + 1, page->at + last + 1,
@@ -215,24 +229,44 @@ static void join(History *history, Page *page, size_t first, size_t last)
     }
 }
 
+/* Gives interval `i` and the equal ones after it one Past, so that the transition meets them as if
+ * they were joined. Returns where they end, or `limit` if that comes first. */
+static uint32_t share_past(History *history, Page *page, size_t i, uint32_t limit)
+{
+    Past *past = page->at[i].past;
+    for (; interval_end(page, i) < limit && same_past(past, page->at[i + 1].past); i++) {
+        release(history, page->at[i + 1].past);
+        page->at[i + 1].past = retain(past);
+    }
+    return MIN(interval_end(page, i), limit);
+}
+
 static void update_page(Update *u, uint64_t base, uint32_t start, uint32_t end)
 {
     History *history = u->history;
     Page *page = &history->pages[base / PAGE_SIZE];
     if (page->len == 0)
         vec_push(history->pool, page, (Interval){NULL, 0});
-    size_t first = u->near = find_near(page, u->near, start), i;
+    size_t first = u->near = find_near(page, u->near, start), old_len = page->len, i;
     if (page->at[first].start < start)
         split(history, page, first++, start);
     for (i = first; i < page->len && page->at[i].start < end; i++) {
         if (interval_end(page, i) > end)
             split(history, page, i, end);
         Past *before = page->at[i].past;
-        Range bytes = {base + page->at[i].start, base + interval_end(page, i)};
-        page->at[i].past = retain(successor(u, before, bytes));
+        if (!has_met(u, before))
+            meet(u, before,
+                 (Range){base + page->at[i].start, base + share_past(history, page, i, end)});
+        page->at[i].past = retain(*successor(u, before));
         release(history, before);
     }
-    join(history, page, first > 0 ? first - 1 : 0, MIN(i, page->len - 1));
+    page->visits += i - first;
+    if (page->len > old_len) {
+        join(history, page, first > 0 ? first - 1 : 0, MIN(i, page->len - 1));
+    } else if (page->visits > VISITS_PER_JOIN * page->len) {
+        join(history, page, 0, page->len - 1);
+        page->visits = 0;
+    }
 }
 
 static void update_intervals(History *history, const Span *span, Transition *transition,

@@ -106,16 +106,21 @@ typedef struct {
     Moment dispatched;
 } Pending;
 
+/* How far the requests of a transfer have got. */
+typedef struct {
+    uint32_t run[SPAN_DIMS];
+    uint64_t offset; /* within that run */
+    bool run_missed;
+    uint8_t run_shares; /* lines that hit, and that a misaligned run has only part of */
+} Cursor;
+
 /* A copy to or from GM that is under way. */
 typedef struct {
     Event event;
     Moment start;
     double next;      /* when it makes its next requests */
     double miss_cost; /* the latency that misses add */
-    uint32_t run[SPAN_DIMS];
-    uint64_t offset; /* within that run */
-    bool run_missed;
-    uint8_t run_shares; /* lines that hit, and that a misaligned run has only part of */
+    Cursor cursor;
 } Flight;
 
 typedef struct {

@@ -11,10 +11,16 @@ enum {
     LATE = 1 << 14,     /* cycles behind the other cores that only an impatient schedule causes */
 };
 
+/* It works on copies, which the compiler knows that no touch of L2 can change. */
 typedef struct {
-    double own;              /* cycles */
-    double l2, gm;           /* bytes, with all waste */
-    double asked, misplaced; /* bytes requested, and of those the ones that alignment would save */
+    Transfer transfer;
+    Cursor cursor;
+    uint64_t run_start;
+    double least;                  /* cycles for a request */
+    double own;                    /* cycles */
+    double gm;                     /* bytes, with all waste */
+    uint64_t l2_needed, gm_needed; /* bytes, with none */
+    uint64_t asked, misplaced;     /* bytes requested, and the ones that alignment would save */
     bool missed;
 } Batch;
 
@@ -27,70 +33,80 @@ void traffic_init(Timing *timing)
     traffic->l2.rate = timing->rates->l2_rate * chip->cube_cores;
 }
 
-static uint64_t run_start(const Transfer *transfer, const Flight *flight)
+static uint64_t run_start(const Transfer *transfer, const Cursor *cursor)
 {
-    return transfer->start + flight->run[0] * transfer->stride[0] +
-           flight->run[1] * transfer->stride[1] + flight->run[2] * transfer->stride[2];
+    return transfer->start + cursor->run[0] * transfer->stride[0] +
+           cursor->run[1] * transfer->stride[1] + cursor->run[2] * transfer->stride[2];
 }
 
 /* The bytes that a request takes from GM. A misaligned burst that misses anywhere is taken to
  * fetch the lines that it shares with its neighbours again. */
-static double fetch(Timing *timing, Flight *flight, uint64_t at, uint64_t bytes, uint64_t asked)
+static double fetch(Timing *timing, Batch *batch, uint64_t at, uint64_t bytes, uint64_t asked)
 {
-    const Transfer *transfer = &flight->event.detail->transfer;
-    Traffic *traffic = &timing->traffic;
+    const Transfer *transfer = &batch->transfer;
+    Cursor *cursor = &batch->cursor;
     if (transfer->bypasses_l2) {
-        traffic->gm.needed += (double)bytes;
+        batch->gm_needed += bytes;
         return MAX((double)asked, timing->rates->gm_least_request);
     }
-    bool hit = l2_touch(&traffic->cache, &transfer->stamps[at / L2_LINE], transfer->writes);
-    traffic->l2.needed += (double)bytes;
+    bool hit = l2_touch(&timing->traffic.cache, &transfer->stamps[at / L2_LINE], transfer->writes);
+    batch->l2_needed += bytes;
     if (transfer->writes)
         return 0;
-    flight->run_shares += hit && bytes < L2_LINE && (at - flight->offset) % REQUEST_UNIT != 0;
-    flight->run_missed |= !hit;
-    traffic->gm.needed += hit ? 0 : L2_LINE;
-    double lines = !hit;
-    if (flight->run_missed) {
-        lines += flight->run_shares * timing->rates->refetch_cost;
-        flight->run_shares = 0;
-    }
+    cursor->run_shares += hit && bytes < L2_LINE && batch->run_start % REQUEST_UNIT != 0;
+    cursor->run_missed |= !hit;
+    if (!cursor->run_missed)
+        return 0;
+    batch->gm_needed += hit ? 0 : L2_LINE;
+    double lines = !hit + cursor->run_shares * timing->rates->refetch_cost;
+    cursor->run_shares = 0;
     return lines * L2_LINE;
 }
 
-/* Returns whether that was the last request of the copy. */
-static bool request(Timing *timing, Flight *flight, Batch *batch)
+/* Returns whether the transfer has more. */
+static bool advance(Batch *batch, uint64_t bytes)
+{
+    const Transfer *transfer = &batch->transfer;
+    Cursor *cursor = &batch->cursor;
+    cursor->offset += bytes;
+    if (cursor->offset < transfer->length)
+        return true;
+    cursor->offset = cursor->run_shares = 0;
+    cursor->run_missed = false;
+    batch->run_start += transfer->stride[0];
+    if (++cursor->run[0] < transfer->count[0])
+        return true;
+    cursor->run[0] = 0;
+    if (++cursor->run[1] == transfer->count[1]) {
+        cursor->run[1] = 0;
+        cursor->run[2]++;
+    }
+    batch->run_start = run_start(transfer, cursor);
+    return cursor->run[2] < transfer->count[2];
+}
+
+/* Returns whether the transfer has more. */
+static bool request(Timing *timing, Batch *batch)
 {
     const Rates *rates = timing->rates;
-    const Transfer *transfer = &flight->event.detail->transfer;
-    uint64_t start = run_start(transfer, flight), at = start + flight->offset;
-    uint64_t bytes = MIN(transfer->length - flight->offset, L2_LINE - at % L2_LINE);
+    const Transfer *transfer = &batch->transfer;
+    uint64_t start = batch->run_start, offset = batch->cursor.offset, at = start + offset;
+    uint64_t bytes = MIN(transfer->length - offset, L2_LINE - at % L2_LINE);
     bool misaligned = start % REQUEST_UNIT != 0;
     uint64_t asked = misaligned ? L2_LINE : round_up(bytes, REQUEST_UNIT);
-    double fetched = fetch(timing, flight, at, bytes, asked);
-    double own = (double)asked / transfer->rate;
-    if (asked < L2_LINE)
-        own = MAX(own, MIN(rates->request_gap, L2_LINE / transfer->rate));
-    batch->own += transfer->writes ? own : MAX(own, fetched / rates->miss_rate);
-    batch->l2 += transfer->bypasses_l2 ? 0 : (double)asked;
-    batch->gm += transfer->writes ? fetched * rates->gm_write_cost : fetched;
-    batch->missed |= fetched > 0;
-    batch->asked += (double)asked;
-    if (misaligned && flight->offset > 0 &&
+    double own = MAX((double)asked / transfer->rate, batch->least);
+    double fetched = fetch(timing, batch, at, bytes, asked);
+    if (fetched > 0) {
+        own = transfer->writes ? own : MAX(own, fetched / rates->miss_rate);
+        batch->gm += transfer->writes ? fetched * rates->gm_write_cost : fetched;
+        batch->missed = true;
+    }
+    batch->own += own;
+    batch->asked += asked;
+    if (misaligned && offset > 0 &&
         at / L2_LINE - start / L2_LINE == ceil_div(transfer->length, L2_LINE))
         batch->misplaced += L2_LINE;
-
-    flight->offset += bytes;
-    if (flight->offset < transfer->length)
-        return false;
-    flight->offset = flight->run_shares = 0;
-    flight->run_missed = false;
-    for (int d = 0; d < SPAN_DIMS; d++) {
-        if (++flight->run[d] < transfer->count[d])
-            return false;
-        flight->run[d] = 0;
-    }
-    return true;
+    return advance(batch, bytes);
 }
 
 /* Returns when the bytes are through. A core that the model has let fall far behind cannot queue
@@ -119,12 +135,14 @@ bool traffic_request(Processor *p, Flight *flight)
     const Rates *rates = timing->rates;
     const Transfer *transfer = &flight->event.detail->transfer;
     Traffic *traffic = &timing->traffic;
-    uint64_t line = (run_start(transfer, flight) + flight->offset) / L2_LINE;
+    Batch batch = {*transfer, flight->cursor, run_start(transfer, &flight->cursor),
+                   .least = MIN(rates->request_gap, L2_LINE / transfer->rate)};
+    uint64_t line = (batch.run_start + batch.cursor.offset) / L2_LINE;
     uint64_t written_back = traffic->cache.written_back;
-    Batch batch = {0};
-    bool last = false;
-    for (int i = 0; i < BATCH_REQUESTS && !last; i++)
-        last = request(timing, flight, &batch);
+    bool more = true;
+    for (int i = 0; i < BATCH_REQUESTS && more; i++)
+        more = request(timing, &batch);
+    flight->cursor = batch.cursor;
 
     double at = flight->next, end = at + batch.own;
     bool late = at + LATE < traffic->now;
@@ -136,19 +154,21 @@ bool traffic_request(Processor *p, Flight *flight)
     double factor = contended ? rates->same_line_cost : 1;
     double evicted = (double)(traffic->cache.written_back - written_back) * L2_LINE;
     double gm_bytes = batch.gm * factor + evicted * rates->gm_write_cost;
-    double through_l2 = serve(&traffic->l2, batch.l2 * factor, at, late);
+    double l2_bytes = transfer->bypasses_l2 ? 0 : (double)batch.asked * factor;
+    double through_l2 = serve(&traffic->l2, l2_bytes, at, late);
     double through_gm = serve(&traffic->gm, gm_bytes, at, late);
     flight->next = MAX(MAX(end, contended ? read->until : 0), MAX(through_l2, through_gm));
     if (!transfer->writes)
         *read = (RecentRead){&transfer->stamps[line], p, at, flight->next};
 
-    traffic->gm.needed += evicted;
+    traffic->l2.needed += (double)batch.l2_needed;
+    traffic->gm.needed += (double)batch.gm_needed + evicted;
     note_load(traffic, at, gm_bytes);
     double load = MIN(traffic->load, 1);
     if (batch.missed)
         flight->miss_cost = rates->miss_latency + rates->loaded_latency * load * load;
     if (batch.misplaced > 0)
         ledger_of(p, &flight->event)->cycles[LOSS_MISALIGNED] +=
-            (flight->next - at) * batch.misplaced / batch.asked;
-    return last;
+            (flight->next - at) * (double)batch.misplaced / (double)batch.asked;
+    return !more;
 }
