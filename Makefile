@@ -66,7 +66,7 @@ AGAIN = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(she
 
 demo:
 	@$(NEED) core
-	@$(AGAIN) -s $(BUILD)/ascsim
+	+@$(AGAIN) -s $(BUILD)/ascsim
 	$(BUILD)/ascsim build examples/add.s -o $(BUILD)/kernel.bin
 	$(BUILD)/ascsim run $(BUILD)/kernel.bin
 	@echo; echo "The same kernel with one flag missing; ascsim exits with 1."
@@ -75,13 +75,13 @@ demo:
 
 test:
 	@$(NEED) core ascendc view test
-	@$(AGAIN) -s -O check
-	@$(AGAIN) -s -O check BUILD=$(BUILD)/sanitized \
+	+@$(AGAIN) -s -O check
+	+@$(AGAIN) -s -O check BUILD=$(BUILD)/sanitized \
 		SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all'
 
 test-threads:
 	@$(NEED) core ascendc test
-	@$(AGAIN) -s run-threads_test BUILD=$(BUILD)/threads SANITIZE=-fsanitize=thread
+	+@$(AGAIN) -s run-threads_test BUILD=$(BUILD)/threads SANITIZE=-fsanitize=thread
 
 # One pass over the tests; `make run-NAME_test` runs one program.
 check: $(patsubst $(BUILD)/tests/%,run-%,$(filter-out $(SKIPPED_TESTS),$(TESTS)))
@@ -101,7 +101,7 @@ $(BUILD)/bench: $(call objects,tools/bench/*.c) $(BUILD)/lib/libascsim.a
 
 bench:
 	@$(NEED) core bench
-	@$(AGAIN) -s $(BUILD)/ascsim $(BUILD)/bench
+	+@$(AGAIN) -s $(BUILD)/ascsim $(BUILD)/bench
 	@$(BUILD)/bench $(BUILD)/ascsim
 
 SOURCE_DIRS = base isa memory pipes sim traces frontends tools tests examples
@@ -117,7 +117,7 @@ lint:
 	shellcheck .ci/run tools/scripts/* tools/package/install tools/package/deb tests/npu/bin/* tests/arm/compare tools/fuzz/seeds
 	tools/scripts/layers
 	flake8 --max-line-length 100 $(SOURCE_DIRS)
-	@$(AGAIN) -s -O tidy
+	+@$(AGAIN) -s -O tidy
 
 tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(call sources,*.c))
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(call sources,*.h)

@@ -40,10 +40,9 @@ json_t *json_keep(Pool *pool, json_t *value)
 
 json_t *json_parse(Pool *pool, Bytes text, const char *path)
 {
-    size_t mark = text.len >= 3 && memcmp(text.at, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    text = as_utf8(pool, text);
     json_error_t error;
-    json_t *value =
-        json_loadb((const char *)text.at + mark, text.len - mark, JSON_REJECT_DUPLICATES, &error);
+    json_t *value = json_loadb((const char *)text.at, text.len, JSON_REJECT_DUPLICATES, &error);
     if (!value)
         fail(ASC_BAD_INPUT, "%s:%d:%d: not valid JSON: %s", path, error.line, error.column,
              error.text);
@@ -54,4 +53,9 @@ const char *json_member_text(Pool *pool, const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? pool_string(pool, text) : "";
+}
+
+uint64_t json_member_number(const json_t *object, const char *key)
+{
+    return (uint64_t)json_integer_value(json_object_get(object, key));
 }

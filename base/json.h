@@ -15,6 +15,9 @@ json_t *json_text(Pool *pool, const char *text);
 /* A member's string, copied; "" if there is none. */
 const char *json_member_text(Pool *pool, const json_t *object, const char *key);
 
+/* A member's integer; 0 if there is none. */
+uint64_t json_member_number(const json_t *object, const char *key);
+
 /* Adds the value and a line break to `out`, and drops the caller's reference to it. */
 void json_print(Text *out, json_t *value, bool indented);
 

@@ -27,7 +27,7 @@ struct Pool {
 
 static atomic_size_t in_use; /* by all pools, in bytes */
 
-void pool_require(size_t bytes)
+static void require(size_t bytes)
 {
     size_t used = atomic_load_explicit(&in_use, memory_order_relaxed);
     limit_require(LIMIT_MEMORY, bytes > SIZE_MAX - used ? SIZE_MAX : used + bytes, "this run");
@@ -64,8 +64,9 @@ static void link_block(Block *block)
 
 void *pool_alloc(Pool *pool, size_t count, size_t size)
 {
-    pool_require(block_size(count, size));
-    Block *block = calloc(1, block_size(count, size));
+    size_t bytes = block_size(count, size);
+    require(bytes);
+    Block *block = calloc(1, bytes);
     if (!block)
         out_of_memory(count, size);
     count_use(malloc_usable_size(block));
@@ -80,7 +81,7 @@ void *pool_resize(Pool *pool, void *block, size_t count, size_t size)
     if (!block)
         return pool_alloc(pool, count, size);
     size_t old = malloc_usable_size(header(block)), wanted = block_size(count, size);
-    pool_require(wanted > old ? wanted - old : 0);
+    require(wanted > old ? wanted - old : 0);
     Block *moved = realloc(header(block), wanted);
     if (!moved)
         out_of_memory(count, size);
@@ -146,6 +147,19 @@ char *pool_string(Pool *pool, const char *text)
     return pool_copy(pool, text, strlen(text));
 }
 
+static void refund(void *charge)
+{
+    count_use(-*(size_t *)charge);
+}
+
+void pool_charge(Pool *pool, size_t bytes)
+{
+    require(bytes);
+    size_t *charge = NEW(pool, size_t);
+    count_use(*charge = bytes);
+    with_cleanup(charge, refund, charge);
+}
+
 typedef struct {
     void *start;
     size_t size, counted;
@@ -162,7 +176,7 @@ static void *map(Pool *pool, size_t size, size_t counted)
 {
     if (size < SMALLEST_MAPPING)
         return pool_alloc(pool, size, 1);
-    pool_require(counted);
+    require(counted);
     Mapping *mapping = NEW(pool, Mapping);
     mapping->size = size;
     mapping->start = mmap(NULL, size, PROT_READ | PROT_WRITE,

@@ -34,8 +34,8 @@ char *pool_string(Pool *pool, const char *text) __attribute__((returns_nonnull))
 void *pool_sparse(Pool *pool, size_t size) __attribute__((returns_nonnull));
 void *pool_pages(Pool *pool, size_t size) __attribute__((returns_nonnull));
 
-/* Fails if so many more bytes would pass the limit. Sparse memory is not counted otherwise. */
-void pool_require(size_t bytes);
+/* Counts bytes against the limit until the pool is freed. Sparse memory is not counted unasked. */
+void pool_charge(Pool *pool, size_t bytes);
 
 /* Calls cleanup(resource) when the pool is freed. It must not fail, nor release part of the pool.
  */

@@ -207,8 +207,7 @@ Bytes as_utf8(Pool *pool, Bytes source)
 {
     if (bytes_start_with(source, "\xff\xfe") || bytes_start_with(source, "\xfe\xff"))
         return from_utf16(pool, source);
-    return bytes_start_with(source, "\xef\xbb\xbf") ? (Bytes){source.at + 3, source.len - 3}
-                                                    : source;
+    return bytes_start_with(source, UTF8_MARK) ? (Bytes){source.at + 3, source.len - 3} : source;
 }
 
 Strings split_lines(Pool *pool, Bytes source, const char *path)

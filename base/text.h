@@ -45,6 +45,8 @@ bool bytes_start_with(Bytes bytes, const char *prefix);
  */
 size_t blanks_length(const char *text);
 
+#define UTF8_MARK "\xef\xbb\xbf"
+
 /* A text file less its byte-order mark, and converted if that says UTF-16, as PowerShell writes. */
 Bytes as_utf8(Pool *pool, Bytes source);
 

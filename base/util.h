@@ -32,6 +32,12 @@ static inline uint64_t low_bits(unsigned count)
     return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
 }
 
+/* In a set of bits kept as words: those of the word that holds `first`, from there up to `end`. */
+static inline uint64_t word_mask(uint64_t first, uint64_t end)
+{
+    return low_bits((unsigned)MIN(end - first, 64)) << first % 64;
+}
+
 static inline uint64_t bit_field(uint64_t word, unsigned first, unsigned count)
 {
     return word >> first & low_bits(count);

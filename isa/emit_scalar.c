@@ -41,14 +41,9 @@ static const char *const on_integers[OP_COUNT] = {
 static const char *const on_floats[OP_COUNT] = ON_FLOATS("f");
 static const char *const on_doubles[OP_COUNT] = ON_FLOATS("");
 
-static bool is_signed(DType type)
-{
-    return dtypes[type].class == CLASS_SIGNED;
-}
-
 static const char *integer_expression(const Insn *insn)
 {
-    bool has_sign = is_signed(insn->type);
+    bool has_sign = dtype_is_signed(insn->type);
     if (insn->op == OP_abs && !has_sign)
         return "$(a bits)";
     if (insn->op == OP_shr)
@@ -93,8 +88,9 @@ static const char *float_statement(const Emitter *e, const Insn *insn)
 static const char *to_integer(const Emitter *e, const Insn *insn)
 {
     unsigned bits = dtypes[insn->type].bits;
-    const char *limits = is_signed(insn->type) ? format(e->pool, "INT%u_MIN, INT%u_MAX", bits, bits)
-                                               : format(e->pool, "0, UINT%u_MAX", bits);
+    const char *limits = dtype_is_signed(insn->type)
+                             ? format(e->pool, "INT%u_MIN, INT%u_MAX", bits, bits)
+                             : format(e->pool, "0, UINT%u_MAX", bits);
     const char *whole =
         insn->from == DT_F64 ? ROUNDED("", "$(a float)") : ROUNDED("f", "$(a float)");
     return assign_bits(e, insn->type, format(e->pool, "saturated<$T>(%s, %s)", whole, limits));

@@ -6,8 +6,6 @@
 #include "isa/task.h"
 
 enum {
-    BLOCK = 32,                     /* bytes */
-    FRACTAL_ROWS = 16,              /* also the columns of a fractal of L0C */
     FRACTAL = FRACTAL_ROWS * BLOCK, /* bytes in L1, L0A and L0B */
     L0C_ROW = FRACTAL_ROWS * 4,     /* bytes */
     L0C_FRACTAL = FRACTAL_ROWS * L0C_ROW,

@@ -1,18 +1,12 @@
 #include "isa/marks.h"
 
-/* The bits of one word that stand for bytes at..end. */
-static uint64_t bits_from(int64_t at, int64_t end)
-{
-    return low_bits((unsigned)MIN(end - at, 64)) << at % 64;
-}
-
 void marks_add(Marks *marks, int64_t start, uint64_t length)
 {
     int64_t end = MIN(start - marks->origin + (int64_t)length, MARKS_EXTENT);
     for (int64_t at = MAX(start - marks->origin, 0); at < end; at = (at | 63) + 1) {
         while (marks->words <= (size_t)at / 64)
             marks->bits[marks->words++] = 0;
-        marks->bits[at / 64] |= bits_from(at, end);
+        marks->bits[at / 64] |= word_mask((uint64_t)at, (uint64_t)end);
     }
 }
 
@@ -20,7 +14,7 @@ bool marks_any(const Marks *marks, int64_t start, uint64_t length)
 {
     int64_t end = MIN(start - marks->origin + (int64_t)length, (int64_t)marks->words * 64);
     for (int64_t at = MAX(start - marks->origin, 0); at < end; at = (at | 63) + 1)
-        if (marks->bits[at / 64] & bits_from(at, end))
+        if (marks->bits[at / 64] & word_mask((uint64_t)at, (uint64_t)end))
             return true;
     return false;
 }

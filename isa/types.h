@@ -6,6 +6,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum {
+    BLOCK = 32,        /* bytes: the unit of on-chip addresses, and a row of a fractal */
+    FRACTAL_ROWS = 16, /* also the columns of a fractal of L0C */
+};
+
 typedef enum { CLASS_BITS, CLASS_SIGNED, CLASS_UNSIGNED, CLASS_FLOAT } TypeClass;
 
 /* id, name, NumPy's name, bits, class. Ascend C headers mirror these positions: only append. */
@@ -52,6 +57,11 @@ DType dtype_named(const char *name, size_t length);
 static inline unsigned dtype_size(DType type)
 {
     return (dtypes[type].bits + 7U) / 8;
+}
+
+static inline bool dtype_is_signed(DType type)
+{
+    return dtypes[type].class == CLASS_SIGNED;
 }
 
 static inline bool dtype_is_float(DType type)

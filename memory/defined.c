@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-enum { BLOCK = 32 };
-
 static size_t summary_words(uint64_t size)
 {
     return size / BLOCK / 64 + 1;
@@ -46,12 +44,6 @@ void defined_copy(Defined *to, const Defined *from)
 static void put_bit(uint64_t *bits, uint64_t i, bool value)
 {
     bits[i / 64] = (bits[i / 64] & ~((uint64_t)1 << i % 64)) | (uint64_t)value << i % 64;
-}
-
-/* The bits of the word that holds `first` which lie from there up to `end`. */
-static uint64_t word_mask(uint64_t first, uint64_t end)
-{
-    return low_bits((unsigned)MIN(end - first, 64)) << first % 64;
 }
 
 static bool all_whole(const Defined *defined, uint64_t first, uint64_t end)

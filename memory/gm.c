@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define UNBOUNDED_SIZE GIB(4)
+#define CHARGE_UNIT KIB(256)
 
 static uint32_t free_id(Gm *gm)
 {
@@ -92,7 +93,9 @@ void region_reach(Region *region, uint64_t end)
 {
     if (!region->is_made_up || end <= region->filled)
         return;
-    pool_require(region->unbounded ? end : 0);
+    uint64_t growth = round_up(end, CHARGE_UNIT) - round_up(region->filled, CHARGE_UNIT);
+    if (region->unbounded && growth > 0)
+        pool_charge(region->pool, growth);
     Range fresh = {round_up(region->filled, 8), MIN(round_up(end, 8), region->size)};
     fill_random(region->bytes, fresh, region->type, region->seed);
     region->filled = end;

@@ -14,8 +14,7 @@ TEST(calls_compute_the_right_values_with_no_finding)
 {
     Run run = ASCSIM("run", format(pool, KERNELS "%s.asc", programs[_i]), "--auto-sync", "off",
                      "--werror");
-    assert_status(run, 0);
-    assert_contains(run.out, " checks, 0 failed");
+    assert_checks_pass(run);
 }
 
 static const char *const programs_950[] = {"vector",    "copies",   "queues",    "cross_core",
@@ -25,8 +24,7 @@ TEST(so_they_do_on_the_950)
 {
     Run run = ASCSIM("run", format(pool, KERNELS "%s.asc", programs_950[_i]), "--chip", "950",
                      "--auto-sync", "off", "--werror");
-    assert_status(run, 0);
-    assert_contains(run.out, " checks, 0 failed");
+    assert_checks_pass(run);
 }
 
 TEST(cores_race_unless_they_meet)
@@ -41,11 +39,7 @@ TEST(cores_race_unless_they_meet)
 /* "NAME:LINE:" for the line of a source that `mark` is on. */
 static const char *place_of(const char *name, const char *source, const char *mark)
 {
-    ck_assert_ptr_nonnull(mark);
-    int line = 1;
-    for (const char *c = source; c < mark; c++)
-        line += *c == '\n';
-    return format(pool, "%s:%d:", name, line);
+    return format(pool, "%s:%d:", name, line_at(source, mark));
 }
 
 static const char *text_of(const char *path)

@@ -8,8 +8,7 @@ TEST(calls_compute_the_right_values_with_no_finding)
 {
     Run run = ASCSIM("run", format(pool, "tests/cube/%s.asc", programs[_i][0]), "--chip",
                      programs[_i][1], "--auto-sync", "off", "--werror");
-    assert_status(run, 0);
-    assert_contains(run.out, " checks, 0 failed");
+    assert_checks_pass(run);
 }
 
 TEST(a_load_of_another_chip_is_an_error_where_it_runs)

@@ -11,8 +11,7 @@ TEST(calls_compute_the_right_values_with_no_finding)
 {
     Run run = ASCSIM("run", programs[_i / 2], "--chip", chips[_i % 2], "--auto-sync", "off",
                      "--werror", "--no-timing");
-    assert_status(run, 0);
-    assert_contains(run.out, " checks, 0 failed");
+    assert_checks_pass(run);
 }
 
 #define MATH "tests/math/mistakes.asc", "data=f32[256]"
@@ -52,11 +51,7 @@ static Run run_mistake(const Mistake *m, bool wrong)
 static int line_of(const Mistake *m)
 {
     const char *source = (const char *)file_read(pool, m->path).at;
-    const char *end = strstr(source, format(pool, "/* %s */", m->mark));
-    int line = 1;
-    for (; source < end; source++)
-        line += *source == '\n';
-    return line;
+    return line_at(source, strstr(source, format(pool, "/* %s */", m->mark)));
 }
 
 TEST(each_mistake_is_found_at_the_call_and_its_twin_is_clean)

@@ -34,8 +34,7 @@ TEST(the_c_api_computes_the_right_values_with_no_finding)
 {
     Run run = ASCSIM("run", format(pool, KERNELS "%s.asc", programs[_i].file), "--chip",
                      programs[_i].chip, "--werror");
-    assert_status(run, 0);
-    assert_contains(run.out, " checks, 0 failed");
+    assert_checks_pass(run);
 }
 
 TEST(overlap_within_a_repeat_is_a_warning_and_has_the_values_of_hardware)

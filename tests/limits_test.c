@@ -41,6 +41,15 @@ TEST(absurd_sizes_are_refused_before_any_work)
         "--max-memory");
 }
 
+TEST(pointers_with_no_size_share_the_limit_on_memory)
+{
+    scratch_file("k.s", ".param x, f32*\n.param y, f32*\n.buffer a, UB, 64\n.code aiv\n"
+                        "copy_gm_to_ubuf a, %x + 40 * 1024 * 1024, len_burst=1\n"
+                        "copy_gm_to_ubuf a + 32, %y + FAR * 1024 * 1024, len_burst=1\n");
+    must(0, "ascsim run k.s -D FAR=1 --max-memory 80M");
+    assert_contains(must(3, "ascsim run k.s -D FAR=40 --max-memory 80M").err, "--max-memory");
+}
+
 /* Without values, a random tensor is only made up if something needs it. */
 TEST(a_random_tensor_is_the_same_when_it_is_made_up_late)
 {
@@ -67,6 +76,7 @@ TEST(a_size_must_be_one)
 void test_cases(TCase *cases)
 {
     tcase_add_loop_test(cases, a_limit_can_be_raised, 0, COUNT_OF(limits));
+    tcase_add_test(cases, pointers_with_no_size_share_the_limit_on_memory);
     tcase_add_test(cases, absurd_sizes_are_refused_before_any_work);
     tcase_add_test(cases, a_random_tensor_is_the_same_when_it_is_made_up_late);
     tcase_add_loop_test(cases, a_size_must_be_one, 0, 6);

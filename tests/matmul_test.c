@@ -11,15 +11,13 @@ TEST(products_are_right_and_draw_no_finding)
 {
     Run run = ASCSIM("run", format(pool, KERNELS "%s.asc", programs[_i % 2]), "--chip",
                      chips[_i / 2], "--auto-sync", "off", "--werror");
-    assert_status(run, 0);
-    assert_contains(run.out, " checks, 0 failed");
+    assert_checks_pass(run);
 }
 
 TEST(tilings_keep_the_documented_constraints)
 {
     Run run = ASCSIM("run", (KERNELS "tilings.asc"));
-    assert_status(run, 0);
-    assert_contains(run.out, " checks, 0 failed");
+    assert_checks_pass(run);
     assert_contains(run.err, "GetTiling: no tile within the given limits fits");
 }
 

@@ -82,6 +82,13 @@ TEST(a_script_has_the_reports_of_a_host_program)
     assert_contains(must(1, "ascsim run kept/001-racy.bin").err, "[race]");
 }
 
+TEST(kernels_of_one_name_are_dumped_apart)
+{
+    must_run_python(0, "tests/python/steps.py --dump-passes ir -- a2 950");
+    must(0, "grep -rq 'family=.a2' ir --include='put.*'");
+    must(0, "grep -rq 'family=.950' ir --include='put-2.*'");
+}
+
 #define STEPS "import os, sys, time\nsys.path.append('tests/python')\nfrom steps import *\n"
 
 TEST(the_launches_of_every_process_count_and_are_saved)
@@ -200,6 +207,7 @@ void test_cases(TCase *cases)
     tcase_add_test(cases, pytorch_has_an_npu_device);
     tcase_add_loop_test(cases, a_script_ends_with_the_status_of_the_contract, 0, COUNT_OF(endings));
     tcase_add_test(cases, a_script_that_fails_shows_its_own_traceback);
+    tcase_add_test(cases, kernels_of_one_name_are_dumped_apart);
     tcase_add_test(cases, a_script_has_the_reports_of_a_host_program);
     tcase_add_test(cases, the_launches_of_every_process_count_and_are_saved);
     tcase_add_test(cases, a_process_that_is_left_running_leaves_no_verdict);

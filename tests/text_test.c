@@ -15,9 +15,8 @@ static const char *const forms[] = {
     "b'\\xef\\xbb\\xbf' + text.encode()",
     "text.replace('    ', '\\t').encode()",
     /* The second byte of one character is a backslash. */
-    ("(mark + ' coding: gbk' + text[text.index('\\n'):]).replace('\\n\\n', '\\n' + mark + ' 等待 "
-     "癨 "
-     "搬入完成\\n').encode('gbk')"),
+    ("(mark + ' coding: gbk' + text[text.index('\\n'):])"
+     ".replace('\\n\\n', '\\n' + mark + ' 等待 癨 搬入完成\\n').encode('gbk')"),
 };
 
 static const char *races_in(const char *path, size_t source)

@@ -35,6 +35,7 @@ struct Session {
     size_t saved; /* no lower number is free for --save */
     Excerpt excerpt;
     Strings recordings;
+    Map dumped; /* for --dump-passes */
 };
 
 bool use_colour(void)
@@ -47,6 +48,12 @@ bool use_colour(void)
 void say(const Text *text)
 {
     fputs(text_string(text), stderr);
+}
+
+void say_and_clear(Text *text)
+{
+    say(text);
+    *text = (Text){.pool = text->pool};
 }
 
 /* With a card, that is the chip to simulate unless --chip names another of its family. */
@@ -66,6 +73,7 @@ Session *session_new(Pool *pool, const Options *options)
     *session = (Session){.pool = pool,
                          .options = options,
                          .card = card,
+                         .dumped.pool = pool,
                          .device = device_new(pool, chip_to_simulate(pool, options, card)),
                          .report = report_new(pool, &options->policy),
                          .excerpt = excerpt_parse(pool, options->trace_cores, options->trace_time)};
@@ -156,7 +164,8 @@ Kernel *session_compile(Session *session, Pool *pool, Bytes text, const char *or
     job.options = (TileOptions){.chip = options->chip ? session_chip(session) : NULL,
                                 .auto_schedule = options->auto_schedule,
                                 .quiet = options->quiet,
-                                .dump_passes = options->dump_passes};
+                                .dump_passes = options->dump_passes,
+                                .dumped = &session->dumped};
     AscError error;
     guard(&error, compile_tiles, &job);
     tell(session, &job.remarks);

@@ -58,5 +58,6 @@ void journal_read(Report *report, const char *path, const char *directory, Strin
 /* Whether to use colour on standard error; and writes to it. */
 bool use_colour(void);
 void say(const Text *text);
+void say_and_clear(Text *text);
 
 #endif

@@ -16,11 +16,6 @@ static void put_text(Pool *pool, json_t *object, const char *key, const char *te
         json_object_set_new(object, key, json_text(pool, text));
 }
 
-static uint64_t member_count(const json_t *object, const char *key)
-{
-    return (uint64_t)json_integer_value(json_object_get(object, key));
-}
-
 static int member_word(const json_t *object, const char *key, const char *words, int otherwise)
 {
     const char *word = json_string_value(json_object_get(object, key));
@@ -41,8 +36,8 @@ AscFrame frame_from_json(Pool *pool, const json_t *object)
 {
     return (AscFrame){
         json_member_text(pool, object, "file"), json_member_text(pool, object, "function"),
-        json_member_text(pool, object, "source"), (uint32_t)member_count(object, "line"),
-        (uint32_t)member_count(object, "column")};
+        json_member_text(pool, object, "source"), (uint32_t)json_member_number(object, "line"),
+        (uint32_t)json_member_number(object, "column")};
 }
 
 static json_t *sites_to_json(Pool *pool, const AscSite *sites, size_t count)
@@ -83,7 +78,7 @@ static const AscSite *sites_from_json(Pool *pool, const json_t *array, size_t *c
                              json_member_text(pool, object, "pipe"),
                              json_member_text(pool, object, "access"),
                              json_member_text(pool, object, "remark"),
-                             member_count(object, "slice")};
+                             json_member_number(object, "slice")};
     }
     return sites;
 }
@@ -120,16 +115,17 @@ static AscFinding finding_from_json(Pool *pool, const json_t *object)
         .memory = json_member_text(pool, object, "memory"),
         .buffer = json_member_text(pool, object, "buffer"),
         .detail = json_member_text(pool, object, "detail"),
-        .count = member_count(object, "count"),
-        .cores = (uint32_t)member_count(object, "cores"),
+        .count = json_member_number(object, "count"),
+        .cores = (uint32_t)json_member_number(object, "cores"),
     };
     const json_t *witness = json_object_get(object, "witness");
     f.witness = witness ? json_member_text(pool, witness, "text") : NULL;
-    f.witness_changes = member_count(witness, "changed");
+    f.witness_changes = json_member_number(witness, "changed");
     f.sites = sites_from_json(pool, json_object_get(object, "sites"), &f.site_count);
     f.between = sites_from_json(pool, json_object_get(object, "between"), &f.between_count);
-    f.primary =
-        member_count(object, "primary") < f.site_count ? member_count(object, "primary") : 0;
+    f.primary = json_member_number(object, "primary") < f.site_count
+                    ? json_member_number(object, "primary")
+                    : 0;
     return f;
 }
 
@@ -172,11 +168,11 @@ AscResult result_from_json(Pool *pool, const json_t *object)
     AscResult r = {
         .kernel = json_member_text(pool, object, "kernel"),
         .chip = json_member_text(pool, object, "chip"),
-        .blocks = (uint32_t)member_count(object, "blocks"),
+        .blocks = (uint32_t)json_member_number(object, "blocks"),
         .ending = (AscEnding)member_word(object, "ending", ENDING_WORDS, ASC_INCOMPLETE),
         .reason = json_member_text(pool, object, "reason"),
-        .instructions = member_count(object, "instructions"),
-        .cycles = member_count(object, "cycles"),
+        .instructions = json_member_number(object, "instructions"),
+        .cycles = json_member_number(object, "cycles"),
         .time_us = json_number_value(json_object_get(object, "time_us")),
         .findings = findings,
         .finding_count = json_array_size(array),
@@ -187,7 +183,7 @@ AscResult result_from_json(Pool *pool, const json_t *object)
         const json_t *pipes =
             json_object_get(json_object_get(object, "busy_us"), core_kind_name(kind));
         r.cores[kind] =
-            (uint32_t)member_count(json_object_get(object, "cores"), core_kind_name(kind));
+            (uint32_t)json_member_number(json_object_get(object, "cores"), core_kind_name(kind));
         for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
             r.busy_us[kind][pipe] = json_number_value(json_object_get(pipes, pipe_name(pipe)));
     }
@@ -227,7 +223,7 @@ static void add_entries(Report *report, const json_t *array)
         const char *reason = json_member_text(report->pool, object, "reason");
         vec_push(report->pool, &report->entries,
                  (Entry){finding_from_json(report->pool, object),
-                         member_count(object, "launch"),
+                         json_member_number(object, "launch"),
                          *reason ? reason : NULL,
                          json_is_true(json_object_get(object, "in_source")),
                          {0}});

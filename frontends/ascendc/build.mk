@@ -48,7 +48,7 @@ $(BUILD)/libexec/ascsim-lower: $(call objects,tools/lower/*.c frontends/ascendc/
 # beside its real path, so the link is a hard one.
 ifeq ($(SANITIZE),)
 $(BUILD)/lib/libascsim_host.so: $(call objects,tools/host/*.c) $(TOOLS) \
-		$(call objects,tools/command/reports.c tools/command/timelines.c tools/cc/arguments.c) \
+		$(call objects,tools/cc/arguments.c) \
 		$(BUILD)/lib/libascsim.a tools/host/exports.map
 	$(CC) -shared $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(LIBS) -pthread \
 		-Wl,-z,nodelete,--no-undefined -Wl,--version-script=tools/host/exports.map

@@ -44,7 +44,7 @@ static const char *past_blank(const char *at, const char *end)
             at += MAX(splice_length(at), 1);
         return at;
     }
-    if (starts_with(at, "\xef\xbb\xbf"))
+    if (starts_with(at, UTF8_MARK))
         return at + 3;
     return at + (*at != '\n' && (unsigned char)*at <= ' ' ? 1 : splice_length(at));
 }

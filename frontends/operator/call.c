@@ -7,11 +7,6 @@
 
 enum { OPTION_OPTIONAL = 1, OPTION_DYNAMIC = 3 }; /* of ops::Option */
 
-uint64_t answer_number(const json_t *object, const char *key)
-{
-    return (uint64_t)json_integer_value(json_object_get(object, key));
-}
-
 static void add_ports(Call *call, const json_t *definitions, bool are_outputs)
 {
     for (size_t i = 0; i < json_array_size(definitions); i++) {
@@ -19,10 +14,10 @@ static void add_ports(Call *call, const json_t *definitions, bool are_outputs)
         Port port = {
             .name = json_member_text(call->pool, d, "name"),
             .is_output = are_outputs,
-            .is_optional = answer_number(d, "option") == OPTION_OPTIONAL,
-            .is_list = answer_number(d, "option") == OPTION_DYNAMIC,
-            .reads_values = answer_number(d, "reads_values"),
-            .shape_is_computed = answer_number(d, "shape_is_computed"),
+            .is_optional = json_member_number(d, "option") == OPTION_OPTIONAL,
+            .is_list = json_member_number(d, "option") == OPTION_DYNAMIC,
+            .reads_values = json_member_number(d, "reads_values"),
+            .shape_is_computed = json_member_number(d, "shape_is_computed"),
             .definition = d,
         };
         port.type = port.format = port.origin_format = UNSTATED;
@@ -41,7 +36,7 @@ Call *call_new(Pool *pool, const char *type, const json_t *definition)
         const json_t *a = json_array_get(attributes, i);
         vec_push(pool, &call->attributes,
                  (Attribute){json_member_text(pool, a, "name"), json_member_text(pool, a, "type"),
-                             answer_number(a, "required"), NULL});
+                             json_member_number(a, "required"), NULL});
     }
     return call;
 }
@@ -116,7 +111,7 @@ static size_t count_columns(const Call *call)
     size_t count = 1;
     vec_each (port, &call->ports)
         for (const Aspect *a = &types; a; a = a == &types ? &formats : NULL)
-            if (!answer_number(port->definition, a->any))
+            if (!json_member_number(port->definition, a->any))
                 count = MAX(count, json_array_size(json_object_get(port->definition, a->list)));
     return count;
 }
@@ -130,7 +125,7 @@ static bool allows(const Call *call, const Port *port, const Aspect *aspect, siz
     const json_t *list = json_object_get(definition, aspect->list);
     size_t count = json_array_size(list);
     for (size_t i = 0; i < count; i++)
-        if ((answer_number(definition, aspect->any) || i == MIN(column, count - 1)) &&
+        if ((json_member_number(definition, aspect->any) || i == MIN(column, count - 1)) &&
             json_integer_value(json_array_get(list, i)) == code)
             return true;
     return count == 0;

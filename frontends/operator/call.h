@@ -35,9 +35,6 @@ typedef struct {
     Vec(Attribute) attributes;
 } Call;
 
-/* A member of what the host program answers, which has truth values as numbers; 0 if absent. */
-uint64_t answer_number(const json_t *object, const char *key);
-
 /* With nothing given yet. `definition` is the host program's answer. */
 Call *call_new(Pool *pool, const char *type, const json_t *definition);
 

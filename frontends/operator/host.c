@@ -152,13 +152,13 @@ Host *host_build(const Project *project, const Chip *chip, const AscendcJob *bas
     *host = (Host){project, chip, build_program(project, chip->family, basis, diagnostics),
                    directory_temporary(project->pool), NULL};
     host->definition = ask(host, "describe", (Bytes){0});
-    if (!answer_number(host->definition, "is_defined"))
+    if (!json_member_number(host->definition, "is_defined"))
         fail(ASC_BAD_INPUT, "%s: the OP_ADD of %s is not compiled",
              tree_shown(project->tree, project->definition), project->type);
-    if (!answer_number(host->definition, "has_tiling"))
+    if (!json_member_number(host->definition, "has_tiling"))
         fail(ASC_BAD_INPUT, "%s has no tiling function: no SetTiling or IMPL_OP_OPTILING names one",
              project->type);
-    if (!answer_number(host->definition, "has_config"))
+    if (!json_member_number(host->definition, "has_config"))
         text_printf(diagnostics, "ascsim: %s has no AddConfig for a %s, and is run all the same\n",
                     project->type, chip->name);
     return host;
@@ -295,8 +295,8 @@ void host_infer(const Host *host, Call *call)
         places[i] = next;
         next += port->is_output ? MAX(members_to_infer(call, port), 1) : 0;
         if (is_open(port) && port->type == UNSTATED &&
-            answer_number(host->definition, "infers_types"))
-            port->type = (int)answer_number(json_array_get(outputs, places[i]), "type");
+            json_member_number(host->definition, "infers_types"))
+            port->type = (int)json_member_number(json_array_get(outputs, places[i]), "type");
     }
     if (!call_choose_types(call))
         *call = trial;
@@ -317,10 +317,10 @@ Tiling host_tile(const Host *host, const Call *call)
     for (size_t i = 0; i < json_array_size(data); i++)
         bytes[i] = (uint8_t)json_integer_value(json_array_get(data, i));
     Tiling tiling = {
-        .key = answer_number(answer, "key"),
-        .blocks = answer_number(answer, "blocks"),
-        .workspace = answer_number(answer, "workspace"),
-        .key_is_encoded = answer_number(answer, "is_encoded"),
+        .key = json_member_number(answer, "key"),
+        .blocks = json_member_number(answer, "blocks"),
+        .workspace = json_member_number(answer, "workspace"),
+        .key_is_encoded = json_member_number(answer, "is_encoded"),
         .data = {bytes, json_array_size(data)},
         .structs = json_member_text(pool, answer, "structs"),
         .default_struct = json_member_text(pool, answer, "default_struct"),
@@ -329,7 +329,8 @@ Tiling host_tile(const Host *host, const Call *call)
         const json_t *item = json_array_get(list, i);
         vec_push(pool, &tiling.arguments,
                  (TemplateArgument){json_member_text(pool, item, "name"),
-                                    answer_number(item, "value"), answer_number(item, "is_type")});
+                                    json_member_number(item, "value"),
+                                    json_member_number(item, "is_type")});
     }
     if (tiling.key_is_encoded && tiling.key == UINT64_MAX)
         fail(ASC_BAD_INPUT, "the tiling function of %s chose no valid key", call->type);

@@ -9,7 +9,7 @@ int64_t array_c0(const Array *array)
 {
     if (array->type == DT_E8M0 && (array->layout == LAYOUT_ZZ || array->layout == LAYOUT_NN))
         return 2;
-    return array->space == MEM_L0C ? FRACTAL_ROWS : BLOCK_BYTES * 8 / dtypes[array->type].bits;
+    return array->space == MEM_L0C ? FRACTAL_ROWS : BLOCK * 8 / dtypes[array->type].bits;
 }
 
 /* A dimension's size with the padding of its layout. */
@@ -64,7 +64,7 @@ int64_t space_alignment(Space space)
     return space == MEM_L0A || space == MEM_L0B || space == MEM_L0C ? 512
            : space == MEM_FB                                        ? 128
            : space == MEM_BT                                        ? 64
-                                                                    : BLOCK_BYTES;
+                                                                    : BLOCK;
 }
 
 Array *array_view(TileKernel *k, const Expr *start, DType type, Exprs shape, uint32_t loc)

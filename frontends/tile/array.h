@@ -5,8 +5,6 @@
 
 #include "frontends/tile/expr.h"
 
-enum { BLOCK_BYTES = 32, FRACTAL_ROWS = 16 };
-
 static inline bool array_is_view(const Array *array)
 {
     return array->address && array->address->kind != EXPR_CONSTANT;

@@ -33,7 +33,7 @@ static Operand storage_address(Lowering *l, const Array *array)
     if (!*address)
         *address =
             builder_buffer(l->b, (Buffer){user_name(l->k, array->name), (Memory)array->space,
-                                          (uint32_t)offset, (uint32_t)round_up(bytes, BLOCK_BYTES)})
+                                          (uint32_t)offset, (uint32_t)round_up(bytes, BLOCK)})
                 .value;
     return constant(*address);
 }

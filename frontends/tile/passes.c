@@ -4,6 +4,18 @@
 #include "frontends/tile/text.h"
 
 #include <inttypes.h>
+#include <string.h>
+
+/* A script often builds several kernels of one name. */
+static const char *dump_stem(const TileKernel *k)
+{
+    const char *name = path_basename(k->name);
+    if (!k->options->dumped)
+        return name;
+    uint64_t *count = map_slot(k->options->dumped, name, strlen(name));
+    *count += k->passes == 0;
+    return *count > 1 ? format(k->pool, "%s-%" PRIu64, name, *count) : name;
+}
 
 void tile_pass_done(TileKernel *k, const char *name)
 {
@@ -12,8 +24,7 @@ void tile_pass_done(TileKernel *k, const char *name)
         Text text = {.pool = k->pool};
         tile_print(&text, k);
         directory_make(directory);
-        const char *file =
-            format(k->pool, "%s.%02u.%s.tile", path_basename(k->name), k->passes, name);
+        const char *file = format(k->pool, "%s.%02u.%s.tile", dump_stem(k), k->passes, name);
         file_write(path_join(k->pool, directory, file), text_bytes(&text));
     }
     k->passes++;

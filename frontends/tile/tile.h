@@ -3,6 +3,7 @@
 #ifndef ASCSIM_FRONTENDS_TILE_TILE_H
 #define ASCSIM_FRONTENDS_TILE_TILE_H
 
+#include "base/map.h"
 #include "isa/kernel.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     bool auto_schedule;      /* discard the written sync, and schedule */
     bool quiet;              /* the scheduler makes no notes */
     const char *dump_passes; /* a directory for the IR after each pass, or NULL */
+    Map *dumped;             /* how many kernels of each name are there; may be NULL */
 } TileOptions;
 
 /* `origin` names the text in messages. Notes for the user are added to `remarks`. */

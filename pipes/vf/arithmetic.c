@@ -125,7 +125,7 @@ static uint64_t shift_right(uint64_t a, uint64_t places, bool with_sign)
 static void saturate_words(uint64_t *words, const Operands *x)
 {
     unsigned bits = dtypes[x->type].bits;
-    bool with_sign = is_signed(x->type), can_be_negative = with_sign || x->op == OP_vf_vsub;
+    bool with_sign = dtype_is_signed(x->type), can_be_negative = with_sign || x->op == OP_vf_vsub;
     uint64_t greatest = low_bits(bits - with_sign), least = with_sign ? ~greatest : 0;
     for (unsigned i = 0; i < x->count; i++)
         words[i] = word_is_less(words[i], least, can_be_negative)      ? least
@@ -136,7 +136,7 @@ static void saturate_words(uint64_t *words, const Operands *x)
 static void compute_integers(const Operands *x, const VfStep *s, Vector *result)
 {
     uint64_t a[VF_BYTES], b[VF_BYTES], d[VF_BYTES];
-    bool sign = is_signed(x->type);
+    bool sign = dtype_is_signed(x->type);
     lanes_to_words(a, x->a, x->type);
     lanes_to_words(b, x->b, x->type);
     lanes_to_words(d, x->dst, x->type);
@@ -319,9 +319,9 @@ static void order_integers(uint8_t *orders, const Vector *x, const Vector *y, DT
     lanes_to_words(a, x, type);
     lanes_to_words(b, y, type);
     for (unsigned i = 0; i < VF_BYTES / dtype_size(type); i++)
-        orders[i] = a[i] == b[i]                                ? IS_EQUAL
-                    : word_is_less(a[i], b[i], is_signed(type)) ? IS_LESS
-                                                                : IS_GREATER;
+        orders[i] = a[i] == b[i]                                      ? IS_EQUAL
+                    : word_is_less(a[i], b[i], dtype_is_signed(type)) ? IS_LESS
+                                                                      : IS_GREATER;
 }
 
 void vf_compare(VfUnit *unit, const VfStep *s)

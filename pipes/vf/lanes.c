@@ -24,7 +24,7 @@ void lanes_to_words(uint64_t *restrict words, const Vector *restrict vector, DTy
         words[i] = (uint64_t)(int64_t)vector->lanes[i];    \
     return
     // clang-format off
-    switch (is_signed(type) ? -dtypes[type].bits : dtypes[type].bits) {
+    switch (dtype_is_signed(type) ? -dtypes[type].bits : dtypes[type].bits) {
     case -8:  EXTEND(s8); // NOLINT(bugprone-signed-char-misuse): they are numbers
     case 8:   EXTEND(u8);
     case -16: EXTEND(s16);

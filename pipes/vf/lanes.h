@@ -17,11 +17,6 @@ static inline bool saturates_floats(const VfUnit *unit, DType type)
     return type == DT_F16 && !modes_flag(unit->modes, CTRL_NO_SATURATION);
 }
 
-static inline bool is_signed(DType type)
-{
-    return dtypes[type].class == CLASS_SIGNED;
-}
-
 /* For integers that lanes_to_words has extended. */
 static inline bool word_is_less(uint64_t a, uint64_t b, bool with_sign)
 {

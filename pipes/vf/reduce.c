@@ -4,8 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { BLOCK = 32 };
-
 typedef struct {
     Opcode combine; /* OP_vadd, OP_vmax or OP_vmin */
     DType from;
@@ -62,7 +60,7 @@ static unsigned reduce_integers(const Reduction *r, Vector *result, unsigned siz
                                 const Vector *source)
 {
     uint64_t given[VF_BYTES / 2], values[VF_BYTES / BLOCK];
-    bool sign = is_signed(r->from);
+    bool sign = dtype_is_signed(r->from);
     uint64_t greatest = low_bits(8 * r->size - sign), least = sign ? ~greatest : 0;
     lanes_to_words(given, source, r->from);
     for (size_t i = 0; i < COUNT_OF(values); i++)

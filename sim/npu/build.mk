@@ -22,5 +22,5 @@ endif
 
 .PHONY: npu-report
 npu-report:
-	@$(AGAIN) -s NPU=1
+	+@$(AGAIN) -s NPU=1
 	tools/scripts/npu-report $(BUILD)/ascsim

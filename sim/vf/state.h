@@ -11,8 +11,6 @@
 #include "sim/vf/function.h"
 #include "sim/vf/vf.h"
 
-enum { BLOCK_BYTES = 32 };
-
 /* The four kinds that mem_bar tells apart. */
 typedef enum { VECTOR_LOAD, VECTOR_STORE, SCALAR_LOAD, SCALAR_STORE, ACCESS_KINDS } AccessKind;
 

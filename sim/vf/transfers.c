@@ -26,7 +26,7 @@ static void check_alignment(Vf *vf, const VfStep *s, uint64_t address, unsigned 
     finding_site(f, place, PIPE_V, s->dst ? "read" : "write", "%s is at UB 0x%04" PRIx64,
                  s->dst ? "the load" : "the store", (uint64_t)local_offset(address));
     finding_advise(f, "move it %u bytes down or %u up%s", excess, alignment - excess,
-                   alignment == BLOCK_BYTES ? ", or use an unaligned access" : "");
+                   alignment == BLOCK ? ", or use an unaligned access" : "");
 }
 
 static uint64_t aligned_address(Vf *vf, const VfStep *s, unsigned alignment)
@@ -61,12 +61,12 @@ static Route load_route(VfLoadDist dist, unsigned size)
     case VF_LOAD_BRC:
         return route_of(route.count, size, 0, 0);
     case VF_LOAD_BLK:
-        return route_of(VF_BYTES / BLOCK_BYTES, BLOCK_BYTES, 0, 0);
+        return route_of(VF_BYTES / BLOCK, BLOCK, 0, 0);
     case VF_LOAD_DS:
         return route_of(route.count, size, 0, 2 * size);
     case VF_LOAD_US:
     case VF_LOAD_E2B:
-        route.repeats = dist == VF_LOAD_US ? 1 : (uint8_t)__builtin_ctz(BLOCK_BYTES / size);
+        route.repeats = dist == VF_LOAD_US ? 1 : (uint8_t)__builtin_ctz(BLOCK / size);
         return route;
     default:
         route.pitch *= dist == VF_LOAD_UNPACK ? 2 : 4;
@@ -79,12 +79,12 @@ void vf_load(VfUnit *unit, const VfStep *s)
 {
     Vf *vf = vf_of(unit);
     if (s->choice == VF_LOAD_NORM) {
-        load_run(vf, s, s->dst, aligned_address(vf, s, BLOCK_BYTES), VF_BYTES);
+        load_run(vf, s, s->dst, aligned_address(vf, s, BLOCK), VF_BYTES);
         return;
     }
     Route route = load_route((VfLoadDist)s->choice, s->size);
     unsigned length = route.step ? (route.count >> route.repeats) * route.step : route.size;
-    load_run(vf, s, SLOT_TEMP, aligned_address(vf, s, MIN(length, BLOCK_BYTES)), length);
+    load_run(vf, s, SLOT_TEMP, aligned_address(vf, s, MIN(length, BLOCK)), length);
     move_data(unit, s, s->dst, SLOT_TEMP, length > VF_BYTES ? SLOT_TEMP + 1 : SLOT_ZERO, route);
 }
 
@@ -93,14 +93,14 @@ static const uint32_t two_temps[] = {SLOT_TEMP, SLOT_TEMP + 1};
 void vf_load_pair(VfUnit *unit, const VfStep *s)
 {
     Vf *vf = vf_of(unit);
-    load_run(vf, s, SLOT_TEMP, aligned_address(vf, s, BLOCK_BYTES), 2 * VF_BYTES);
+    load_run(vf, s, SLOT_TEMP, aligned_address(vf, s, BLOCK), 2 * VF_BYTES);
     move_woven(unit, s, move_data, true, (uint32_t[]){s->dst, s->dst1}, two_temps);
 }
 
 void vf_store_pair(VfUnit *unit, const VfStep *s)
 {
     Vf *vf = vf_of(unit);
-    uint64_t address = aligned_address(vf, s, BLOCK_BYTES);
+    uint64_t address = aligned_address(vf, s, BLOCK);
     move_woven(unit, s, move_data, false, two_temps, (uint32_t[]){s->a, s->b});
     store_run(vf, s, SLOT_TEMP, address, VF_BYTES);
     store_run(vf, s, SLOT_TEMP + 1, address + VF_BYTES, VF_BYTES);
@@ -131,23 +131,23 @@ void vf_store(VfUnit *unit, const VfStep *s)
         unsure = set_any(unsure) ? route_forward(&route, unsure, NO_BYTES) : unsure;
     }
     uint64_t address = vf_address(s, unit->scalars);
-    check_alignment(vf, s, address, set_any(bytes) ? BLOCK_BYTES : 1);
+    check_alignment(vf, s, address, set_any(bytes) ? BLOCK : 1);
     access_store(vf, access_new(vf, s, VECTOR_STORE, address, bytes), in, unsure);
 }
 
 static VfAccess *strided_access(Vf *vf, const VfStep *s, AccessKind kind, ByteSet bytes)
 {
-    VfAccess *access = access_new(vf, s, kind, aligned_address(vf, s, BLOCK_BYTES), bytes);
-    int64_t *offsets = access_table(vf, access, BLOCK_BYTES, BLOCK_BYTES);
-    int64_t stride = (int64_t)(vf->unit.scalars[s->block_stride] & UINT16_MAX) * BLOCK_BYTES;
-    for (int64_t block = 0; block < VF_BYTES / BLOCK_BYTES; block++)
+    VfAccess *access = access_new(vf, s, kind, aligned_address(vf, s, BLOCK), bytes);
+    int64_t *offsets = access_table(vf, access, BLOCK, BLOCK);
+    int64_t stride = (int64_t)(vf->unit.scalars[s->block_stride] & UINT16_MAX) * BLOCK;
+    for (int64_t block = 0; block < VF_BYTES / BLOCK; block++)
         offsets[block] = block * stride;
     return access;
 }
 
 void vf_load_blocks(VfUnit *unit, const VfStep *s)
 {
-    ByteSet blocks = set_widen(active_bytes(unit, s, s->size), BLOCK_BYTES);
+    ByteSet blocks = set_widen(active_bytes(unit, s, s->size), BLOCK);
     access_load(vf_of(unit), strided_access(vf_of(unit), s, VECTOR_LOAD, blocks), s->dst, false);
 }
 
@@ -164,7 +164,7 @@ static VfAccess *indexed_access(Vf *vf, const VfStep *s, AccessKind kind, unsign
                                 unsigned size, unsigned index_size, unsigned units)
 {
     const Vector *index = vector_at(&vf->unit, s->b);
-    VfAccess *access = access_new(vf, s, kind, aligned_address(vf, s, BLOCK_BYTES),
+    VfAccess *access = access_new(vf, s, kind, aligned_address(vf, s, BLOCK),
                                   set_active(vector_at(&vf->unit, s->mask)->mask, pitch));
     int64_t *offsets = access_table(vf, access, pitch, size);
     Route route = route_of(VF_BYTES / pitch, pitch, 0, index_size);
@@ -205,10 +205,9 @@ void vf_scatter(VfUnit *unit, const VfStep *s)
 void vf_gather_blocks(VfUnit *unit, const VfStep *s)
 {
     Vf *vf = vf_of(unit);
-    VfAccess *access =
-        indexed_access(vf, s, VECTOR_LOAD, BLOCK_BYTES, BLOCK_BYTES, sizeof(uint32_t), 1);
+    VfAccess *access = indexed_access(vf, s, VECTOR_LOAD, BLOCK, BLOCK, sizeof(uint32_t), 1);
     for (Stretch stretch = {0}; access_next_stretch(vf, access, &stretch);)
-        check_alignment(vf, s, (uint64_t)stretch.offset, BLOCK_BYTES);
+        check_alignment(vf, s, (uint64_t)stretch.offset, BLOCK);
     access_load(vf, access, s->dst, false);
 }
 
@@ -218,7 +217,7 @@ void vf_load_mask(VfUnit *unit, const VfStep *s)
 {
     Vf *vf = vf_of(unit);
     unsigned length = (unsigned[]){MASK_BYTES, MASK_BYTES / 2, 2 * MASK_BYTES}[s->choice];
-    load_run(vf, s, SLOT_TEMP, aligned_address(vf, s, MIN(length, BLOCK_BYTES)), length);
+    load_run(vf, s, SLOT_TEMP, aligned_address(vf, s, MIN(length, BLOCK)), length);
     for (unsigned half = 0; half * MASK_BYTES < length; half++) {
         uint32_t out = s->choice == VF_MASK_LOAD_NORM ? s->dst : SLOT_TEMP + 1 + half;
         Route route = route_of(MASK_BYTES, 8, half * MASK_BYTES, 1);
@@ -254,7 +253,7 @@ void vf_store_mask(VfUnit *unit, const VfStep *s)
 
 static int64_t block_of(uint64_t address)
 {
-    return local_offset(address) & -(int64_t)BLOCK_BYTES;
+    return local_offset(address) & -(int64_t)BLOCK;
 }
 
 void vf_prime(VfUnit *unit, const VfStep *s)
@@ -268,7 +267,7 @@ void vf_load_unaligned(VfUnit *unit, const VfStep *s)
     Unaligned *ureg = &vf->unaligned.at[s->ureg];
     uint64_t address = vf_address(s, unit->scalars);
     Finding *f =
-        address % BLOCK_BYTES && (!ureg->step || block_of(ureg->address) != block_of(address))
+        address % BLOCK && (!ureg->step || block_of(ureg->address) != block_of(address))
             ? illegal(vf, s,
                       "the unaligned register is not prepared for a load from UB 0x%04" PRIx64,
                       (uint64_t)local_offset(address))
@@ -313,7 +312,7 @@ static void store_unaligned(Vf *vf, const VfStep *s, uint32_t in, uint64_t addre
 {
     VfUnit *unit = &vf->unit;
     Unaligned *ureg = &vf->unaligned.at[s->ureg];
-    unsigned tail = MIN((address + length) % BLOCK_BYTES, length);
+    unsigned tail = MIN((address + length) % BLOCK, length);
     if (tail < length || local_offset(ureg->address) != local_offset(address))
         flush(vf, s, address);
     if (tail < length)

@@ -6,7 +6,7 @@ ARM_TESTS = $(addprefix $(ARM)/tests/,simd_test number_test effects_vector_test 
 
 .PHONY: test-arm
 test-arm: all
-	@PKG_CONFIG_LIBDIR=/usr/lib/aarch64-linux-gnu/pkgconfig $(AGAIN) -s BUILD=$(ARM) \
+	+@PKG_CONFIG_LIBDIR=/usr/lib/aarch64-linux-gnu/pkgconfig $(AGAIN) -s BUILD=$(ARM) \
 		CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar $(ARM)/ascsim $(ARM_TESTS)
 	for test in $(ARM_TESTS); do qemu-aarch64 $$test || exit; done
 	tests/arm/compare $(BUILD)/ascsim $(ARM)/ascsim

@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-enum { BLOCK = 32 };
-
 /* The first `lanes` of a mask, every `nth` of them, for lanes of `size` bytes. */
 typedef struct {
     uint64_t lanes;

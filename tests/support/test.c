@@ -59,6 +59,15 @@ static void keep_cache_in_build_directory(void)
     pool_free(scope);
 }
 
+int line_at(const char *text, const char *mark)
+{
+    ck_assert_ptr_nonnull(mark);
+    int line = 1;
+    for (; text < mark; text++)
+        line += *text == '\n';
+    return line;
+}
+
 int main(int argc, char **argv)
 {
     (void)argc;

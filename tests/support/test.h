@@ -49,4 +49,14 @@ Run run_program(const char *const *argv);
     ck_assert_msg((run).status == (expected), "status %d, not %d:\n%.3000s", (run).status, \
                   expected, (run).err)
 
+/* For the Ascend C programs that check their own values, and end by printing a count. */
+#define assert_checks_pass(run)                          \
+    do {                                                 \
+        assert_status(run, 0);                           \
+        assert_contains((run).out, " checks, 0 failed"); \
+    } while (0)
+
+/* The number of the line that `mark` points into. */
+int line_at(const char *text, const char *mark);
+
 #endif

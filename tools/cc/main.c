@@ -33,15 +33,9 @@ typedef struct {
     int status;
 } Driver;
 
-static void say_now(Driver *d)
-{
-    say(&d->said);
-    d->said = (Text){.pool = d->pool};
-}
-
 static void run(Driver *d, Strings argv)
 {
-    say_now(d);
+    say_and_clear(&d->said);
     Outcome outcome = process_wait(process_start(d->pool, &(Command){.argv = argv}));
     d->status = outcome.status || outcome.signal ? STATUS_BAD_INPUT : STATUS_CLEAN;
 }

@@ -1,4 +1,4 @@
-/* arguments.h - from --blocks and --arg to a kernel's default launch, and from that to a device. */
+/* arguments.h - from --blocks and --arg to a kernel's default launch. */
 #ifndef ASCSIM_TOOLS_ARGUMENTS_H
 #define ASCSIM_TOOLS_ARGUMENTS_H
 
@@ -33,8 +33,5 @@ void preset_bind_all(Pool *pool, Kernel *kernel, const Strings *args);
 
 /* Writes the options into the kernel's default launch, over what is there. */
 void preset_apply_options(Pool *pool, Kernel *kernel, const Options *options);
-
-/* Makes the tensors, and memory for pointers that have none. Returns the arguments. */
-const void *const *preset_load(Pool *pool, const Kernel *kernel, AscDevice *device);
 
 #endif

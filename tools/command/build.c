@@ -6,6 +6,7 @@
 #include "tools/command/commands.h"
 #include "tools/command/input.h"
 #include "tools/command/python.h"
+#include "tools/reports.h"
 #include "tools/session.h"
 
 static Kernel *python_kernel(Pool *pool, Options *options)

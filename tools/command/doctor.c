@@ -7,6 +7,7 @@
 #include "tools/command/commands.h"
 #include "tools/command/input.h"
 #include "tools/command/python.h"
+#include "tools/reports.h"
 
 typedef struct {
     Pool *pool;

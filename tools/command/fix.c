@@ -12,6 +12,7 @@
 #include "tools/fix/refusal.h"
 #include "tools/fix/repair.h"
 #include "tools/fix/replay.h"
+#include "tools/reports.h"
 #include "tools/session.h"
 #include "traces/print.h"
 

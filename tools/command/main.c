@@ -1,6 +1,7 @@
 /* main.c - picks the subcommand, and turns a failure into a message and an exit status. */
 #include "isa/assembly.h"
 #include "tools/command/manual.h"
+#include "tools/reports.h"
 #include "traces/explain.h"
 
 #include <stdio.h>

@@ -1,6 +1,7 @@
 #include "tools/command/manual.h"
 
 #include "base/util.h"
+#include "tools/reports.h"
 
 #include <string.h>
 

@@ -31,12 +31,6 @@ bool is_operator_project(const Options *options)
            S_ISDIR(info.st_mode);
 }
 
-static void flush(Loader *l)
-{
-    say(&l->said);
-    l->said = (Text){.pool = l->pool};
-}
-
 /* The launch */
 
 static Tensor bytes_tensor(DType type, const void *bytes, size_t count)
@@ -149,7 +143,7 @@ static void open_host(Loader *l, const char *name)
     l->basis = input_job(l->pool, options);
     l->basis.family = chip->family;
     l->host = host_build(project, chip, &l->basis, &l->said);
-    flush(l);
+    say_and_clear(&l->said);
 }
 
 /* An output of an input's name is that input's memory. */
@@ -194,7 +188,7 @@ static void load_call(Loader *l, const StCase *c)
     Tiling tiling = host_tile(l->host, call);
     if (!options->quiet)
         summarise(l, call, c, &tiling);
-    flush(l);
+    say_and_clear(&l->said);
     Kernel *kernel = compile_launch(l, call, &tiling);
     preset_bind_all(l->pool, kernel, &rest);
     vec_push(l->pool, &l->kernels, kernel);
@@ -231,7 +225,7 @@ Kernels operator_kernels(Pool *pool, const Options *options, const char *only_on
     Loader l = {pool, options, only_one, .said.pool = pool};
     AscError error;
     guard(&error, load, &l);
-    flush(&l);
+    say_and_clear(&l.said);
     if (error.status != ASC_OK)
         fail_with(&error);
     return l.kernels;

@@ -1,6 +1,7 @@
 #include "tools/command/python.h"
 
 #include "base/file.h"
+#include "base/json.h"
 #include "isa/container.h"
 #include "tools/command/arguments.h"
 #include "tools/command/commands.h"
@@ -36,11 +37,6 @@ static const char *prepended(Pool *pool, const char *name, const char *item, con
                          : format(pool, "%s=%s", name, item);
 }
 
-static const char *name_of(Pool *pool, const char *setting)
-{
-    return pool_copy(pool, setting, strcspn(setting, "="));
-}
-
 static json_t *tensor_json(Pool *pool, const char *setting, const char *value)
 {
     Pool *scope = pool_new(pool);
@@ -56,7 +52,7 @@ static void add_given(Pool *pool, json_t *given, const Strings *settings, bool m
 {
     vec_each (setting, settings) {
         const char *equals = strchr(*setting, '='), *value = equals ? equals + 1 : "1";
-        json_object_set_new(given, name_of(pool, *setting),
+        json_object_set_new(given, binding_name(pool, *setting),
                             may_be_tensors && is_tensor_spec(value)
                                 ? tensor_json(pool, *setting, value)
                                 : json_text(pool, value));
@@ -113,7 +109,7 @@ static bool is_parameter(Pool *pool, const Kernel *kernel, const char *name)
 static void refuse_unused_defines(Pool *pool, const Options *options, const json_t *answer)
 {
     vec_each (define, &options->defines)
-        if (!was_taken(answer, name_of(pool, *define)))
+        if (!was_taken(answer, binding_name(pool, *define)))
             fail(ASC_BAD_INPUT, "-D %s: no kernel of %s took such an argument", *define,
                  input_name(options));
 }
@@ -135,8 +131,8 @@ static Kernel *planned_kernel(Pool *pool, Options *options, const json_t *answer
     json_object_foreach (planned, name, value)
         vec_push(pool, &args, format(pool, "%s=%s", name, json_member_text(pool, planned, name)));
     vec_each (arg, &options->args)
-        if (is_parameter(pool, kernel, name_of(pool, *arg)) ||
-            !was_taken(answer, name_of(pool, *arg)))
+        if (is_parameter(pool, kernel, binding_name(pool, *arg)) ||
+            !was_taken(answer, binding_name(pool, *arg)))
             vec_push(pool, &args, *arg);
     options->args = args;
     return kernel;

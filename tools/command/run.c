@@ -7,8 +7,10 @@
 #include "tools/command/operator.h"
 #include "tools/command/outputs.h"
 #include "tools/command/python.h"
-#include "tools/command/timelines.h"
 #include "tools/fix/advice.h"
+#include "tools/preset.h"
+#include "tools/reports.h"
+#include "tools/timelines.h"
 #include "traces/print.h"
 
 typedef struct {

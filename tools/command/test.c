@@ -5,6 +5,7 @@
 #include "tools/command/commands.h"
 #include "tools/command/input.h"
 #include "tools/command/suite.h"
+#include "tools/reports.h"
 #include "tools/session.h"
 
 #include <inttypes.h>

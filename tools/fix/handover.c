@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "isa/assembly.h"
 #include "isa/container.h"
-#include "tools/command/commands.h"
 #include "tools/fix/diff.h"
+#include "tools/reports.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/util.h"
 #include "isa/container.h"
-#include "tools/command/arguments.h"
+#include "tools/preset.h"
 
 #include <limits.h>
 #include <string.h>
@@ -150,11 +150,6 @@ const Statement *sync_statement(Replay *replay, CoreKind core, uint32_t pc)
     return is_wrapped ? nest->at[1] : statement;
 }
 
-static bool is(Operand operand, uint64_t value)
-{
-    return operand.kind == OPERAND_CONSTANT && operand.value == value;
-}
-
 /* With other shapes or tiling keys, queues may take ids of any pair of pipes. */
 static bool is_of_queue(const Kernel *kernel, const Insn *insn)
 {
@@ -178,7 +173,7 @@ unsigned flag_ids_in_use(const Replay *replay, CoreKind core, Pipe from, Pipe to
         if (ops[insn->op].form->id != FORM_ID_Flag)
             continue;
         *computed |= is_of_queue(replay->kernel, insn);
-        if (!is(insn->args[0], from) || !is(insn->args[1], to))
+        if (!is_known_as(insn->args[0], from) || !is_known_as(insn->args[1], to))
             continue;
         if (insn->args[2].kind == OPERAND_CONSTANT)
             ids |= 1U << insn->args[2].value % CHAR_BIT;

@@ -8,8 +8,8 @@ FUZZ = $(BUILD)/fuzz
 .PHONY: fuzz
 fuzz:
 	@$(NEED) core fuzz
-	@$(AGAIN) -s $(FUZZ)/seeds.ok
-	@$(AGAIN) -s $(FUZZ_TARGETS:%=$(FUZZ)/targets/%) BUILD=$(FUZZ) CC='$(FUZZ_CC)' \
+	+@$(AGAIN) -s $(FUZZ)/seeds.ok
+	+@$(AGAIN) -s $(FUZZ_TARGETS:%=$(FUZZ)/targets/%) BUILD=$(FUZZ) CC='$(FUZZ_CC)' \
 		CFLAGS='-O1 -gline-tables-only' \
 		SANITIZE='-fsanitize=address,undefined,fuzzer-no-link'
 	@$(MAKE) --no-print-directory -k $(FUZZ_TARGETS:%=fuzz-%)

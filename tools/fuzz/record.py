@@ -1,6 +1,6 @@
 """ascsim run record.py -- DIRECTORY SCRIPT: keeps the tile IR of each kernel that a script builds.
 
---dump-passes names its files after the kernel, and most kernels of a test are called main.
+Unlike --dump-passes, it keeps each kernel once, and as short as it can be.
 """
 import hashlib
 import pathlib

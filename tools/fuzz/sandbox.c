@@ -122,6 +122,6 @@ void *fenced_sparse(Pool *pool, size_t size)
 
 void *fenced_pages(Pool *pool, size_t size)
 {
-    pool_require(size);
+    pool_charge(pool, size);
     return fenced_sparse(pool, size);
 }

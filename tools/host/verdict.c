@@ -1,8 +1,8 @@
 /* verdict.c - for a program that is run directly, what `ascsim run` would have done around it. */
 #include "base/file.h"
-#include "tools/command/commands.h"
-#include "tools/command/timelines.h"
 #include "tools/host/runtime.h"
+#include "tools/reports.h"
+#include "tools/timelines.h"
 #include "traces/print.h"
 
 #include <errno.h>

@@ -112,11 +112,6 @@ static bool fold(Opcode op, uint64_t a, uint64_t b, uint64_t *result)
     } // clang-format on
 }
 
-static bool is_constant(Operand a, uint64_t value)
-{
-    return a.kind == OPERAND_CONSTANT && a.value == value;
-}
-
 Operand word_op(Translator *t, Opcode op, Operand a, Operand b)
 {
     uint64_t folded;
@@ -124,13 +119,13 @@ Operand word_op(Translator *t, Opcode op, Operand a, Operand b)
         fold(op, a.value, b.value, &folded))
         return constant(folded);
     bool zero_is_neutral = op == OP_add || op == OP_or || op == OP_xor;
-    if (zero_is_neutral && is_constant(a, 0))
+    if (zero_is_neutral && is_known_as(a, 0))
         return b;
-    if ((zero_is_neutral || op == OP_sub || op == OP_shl || op == OP_shr) && is_constant(b, 0))
+    if ((zero_is_neutral || op == OP_sub || op == OP_shl || op == OP_shr) && is_known_as(b, 0))
         return a;
-    if (op == OP_mul && (is_constant(a, 0) || is_constant(b, 1)))
+    if (op == OP_mul && (is_known_as(a, 0) || is_known_as(b, 1)))
         return a;
-    if (op == OP_mul && is_constant(b, 0))
+    if (op == OP_mul && is_known_as(b, 0))
         return b;
     return COMPUTE(t, op, op == OP_add || op == OP_sub || op == OP_mul ? DT_S64 : DT_U64, a, b);
 }

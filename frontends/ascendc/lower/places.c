@@ -43,7 +43,7 @@ static void read_source(void *context)
     file->text = given.at ? (Bytes){pool_copy(file->pool, given.at, given.len), given.len}
                           : file_read(file->pool, file->path);
     const char *at = (const char *)file->text.at, *end = at + file->text.len;
-    for (at += starts_with(at, "\xef\xbb\xbf") ? 3 : 0; at; at += at != NULL) {
+    for (at += starts_with(at, UTF8_MARK) ? 3 : 0; at; at += at != NULL) {
         vec_push(file->pool, &file->lines, at);
         at = memchr(at, '\n', (size_t)(end - at));
     }

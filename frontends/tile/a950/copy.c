@@ -14,10 +14,10 @@ typedef struct {
 
 static Operand in_blocks(Lowering *l, Operand bytes)
 {
-    lower_demand(l, code_eq(l->c, code_and(l->c, bytes, number(BLOCK_BYTES - 1)), number(0)),
+    lower_demand(l, code_eq(l->c, code_and(l->c, bytes, number(BLOCK - 1)), number(0)),
                  "this path moves whole blocks of 32 bytes, but the rows lie {} bytes apart",
                  bytes);
-    return code_div(l->c, bytes, number(BLOCK_BYTES));
+    return code_div(l->c, bytes, number(BLOCK));
 }
 
 static Operand gap(Lowering *l, Operand stride, Operand blocks)
@@ -28,7 +28,7 @@ static Operand gap(Lowering *l, Operand stride, Operand blocks)
 static void move_blocks(Lowering *l, Opcode op, Operand option, const Burst *b)
 {
     Coder *c = l->c;
-    Operand blocks = code_ceil_div(c, b->length, BLOCK_BYTES);
+    Operand blocks = code_ceil_div(c, b->length, BLOCK);
     Operand src_gap = gap(l, b->stride[SRC], blocks), dst_gap = gap(l, b->stride[DST], blocks);
     CODE_FOR (c, at, number(0), b->count, number(MAX_BLOCK_BURSTS))
         EMIT(l->b, op, DT_NONE, code_step(c, b->address[DST], at.index, b->stride[DST]),
@@ -63,7 +63,7 @@ static Burst burst_of(Coder *c, const Mesh *meshes, size_t count, Operand piece,
     for (size_t i = 0; i < count; i++) {
         b.address[i] = mesh_piece(c, &meshes[i], 2, piece);
         b.stride[i] = meshes->rank > 1 ? mesh_bytes(c, meshes, mesh_axis(&meshes[i], 1).stride)
-                      : pads           ? code_round_up(c, b.length, BLOCK_BYTES)
+                      : pads           ? code_round_up(c, b.length, BLOCK)
                                        : b.length;
     }
     return b;
@@ -245,7 +245,7 @@ static void fill_l1(Lowering *l, Mesh mesh, const Expr *value)
     meshes_arrange(c, &mesh, 1, 1, 2);
     CODE_FOR (c, piece, number(0), mesh_pieces(c, &mesh, 2), number(1)) {
         Burst b = burst_of(c, &mesh, 1, piece.index, true);
-        Operand blocks = code_ceil_div(c, b.length, BLOCK_BYTES);
+        Operand blocks = code_ceil_div(c, b.length, BLOCK);
         EMIT(l->b, OP_create_cbuf_matrix, DT_U32, b.address[DST], word, b.count, blocks,
              gap(l, b.stride[DST], blocks));
     }

@@ -67,7 +67,7 @@ static void load_transposed(Lowering *l, const Matrix *dst, const Matrix *src)
         CODE_FOR (c, column, number(0), dst->columns, number(dst->c0)) {
             Matrix to = *dst, from = *src;
             take_group(c, &to, column.index);
-            from.address = code_step(c, from.address, column.index, number(BLOCK_BYTES));
+            from.address = code_step(c, from.address, column.index, number(BLOCK));
             load_window(l, &to, &from, true);
             EMIT(l->b, OP_pipe_barrier, DT_NONE, number(PIPE_MTE1));
         }
@@ -103,7 +103,7 @@ void a950_to_table(Lowering *l, const Stmt *call)
     Operand bytes = mesh_bytes(c, &src, mesh_pieces(c, &dst, 0));
     if (dst.array->space == MEM_FB) {
         EMIT(l->b, OP_copy_cbuf_to_fbuf, DT_NONE, dst.address, src.address, number(1),
-             in_units(c, bytes, 2 * (int64_t)BLOCK_BYTES));
+             in_units(c, bytes, 2 * (int64_t)BLOCK));
         return;
     }
     int convert = src.type == DT_F16 ? 1 : src.type == DT_BF16 ? 2 : 0;
@@ -111,7 +111,7 @@ void a950_to_table(Lowering *l, const Stmt *call)
         tile_error(l->k, l->loc, "a bias of %s cannot be made from %s", dtypes[dst.type].name,
                    dtypes[src.type].name);
     EMIT(l->b, OP_copy_cbuf_to_bt, DT_NONE, dst.address, src.address, number(convert), number(1),
-         in_units(c, bytes, BLOCK_BYTES));
+         in_units(c, bytes, BLOCK));
 }
 
 static void check_scales(Lowering *l, const Expr *scales, Space space, const Matrix *matrix)
@@ -184,7 +184,7 @@ static void multiply_in_pieces(Lowering *l, const Stmt *call, const Product *who
             take_group(c, &p.c, n.index);
             take_group(c, &p.a, k.index);
             take_group(c, &p.b, k.index);
-            p.b.address = code_step(c, p.b.address, n.index, number(BLOCK_BYTES));
+            p.b.address = code_step(c, p.b.address, n.index, number(BLOCK));
             p.b.rows = code_min(c, code_sub(c, p.b.rows, n.index), number(FRACTAL_ROWS));
             p.bias = code_step(c, p.bias, n.index, number(sizeof(float)));
             p.starts = code_and(c, p.starts, code_eq(c, k.index, number(0)));
@@ -310,8 +310,8 @@ static Target strided_target(Lowering *l, const Stmt *call, const Matrix *src, b
     if (by_columns)
         EMIT(l->b, OP_set_channel_para, DT_NONE, constant((uint64_t)1 << ROW_STRIDE_BIT));
     Axis lines = by_columns ? columns : rows, within = by_columns ? rows : columns;
-    Operand stride = is_known_as(lines.stride, 0) ? code_round_up(l->c, within.extent, BLOCK_BYTES)
-                                                  : lines.stride;
+    Operand stride =
+        is_known_as(lines.stride, 0) ? code_round_up(l->c, within.extent, BLOCK) : lines.stride;
     return (Target){dst.address, stride, src->columns, false, !by_columns, by_columns};
 }
 

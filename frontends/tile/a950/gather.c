@@ -86,7 +86,7 @@ void a950_gather_by_block(Lowering *l, const Stmt *call)
     CODE_VECTOR_FUNCTION (c)
         CODE_BLOCK (c, rows, regs_rows(r, &dst))
             CODE_BLOCK (c, columns, regs_columns(r, dst.axes[1].extent)) {
-                Operand blocks = code_div(c, mesh_bytes(c, &dst, r->column), number(BLOCK_BYTES));
+                Operand blocks = code_div(c, mesh_bytes(c, &dst, r->column), number(BLOCK));
                 Operand list = code_step(c, mesh_piece(c, &offsets, 1, r->row), blocks, number(4));
                 regs_store(
                     r, &dst,

@@ -54,7 +54,7 @@ void a950_compare(Lowering *l, const Stmt *call)
     Mesh meshes[] = {a, bits_of(l, call->args.at[0], &a),
                      mesh_source(l, call_arg(call, "b"), &a, a.type)};
     Regs regs = prepare(l, call, meshes, COUNT_OF(meshes)), *r = &regs;
-    unsigned width = MIN(r->width, 4), per_block = BLOCK_BYTES / width;
+    unsigned width = MIN(r->width, 4), per_block = BLOCK / width;
     DType type = integer_of_size(width, false), bits = vf_width(type);
     CODE_VECTOR_FUNCTION (l->c) {
         Operand lanes = VF(r, vci, integer_of_size(width, true), number(0));

@@ -19,7 +19,7 @@ static bool differ(Operand a, Operand b)
 static bool starts_block(const TileKernel *k, const Expr *region)
 {
     const Array *array = region->array;
-    int64_t unit = BLOCK_BYTES * 8 / dtypes[array->type].bits;
+    int64_t unit = BLOCK * 8 / dtypes[array->type].bits;
     Linear offset = linear_of(k, region_offset(k, region));
     bool aligned = offset.constant % unit == 0;
     vec_each (term, &offset.terms)
@@ -252,7 +252,7 @@ bool mesh_rows_are_aligned(Coder *c, const Mesh *mesh)
     bool aligned = mesh->is_aligned;
     for (size_t i = 1; i < mesh->rank && aligned; i++) {
         Operand stride = mesh_axis(mesh, i).stride;
-        aligned = is_known(stride) && mesh_bytes(c, mesh, stride).value % BLOCK_BYTES == 0;
+        aligned = is_known(stride) && mesh_bytes(c, mesh, stride).value % BLOCK == 0;
     }
     return aligned;
 }

@@ -106,7 +106,7 @@ static Operand gathered(Regs *r, const Mesh *mesh, Operand row)
         lower_demand(r->l, code_lt(c, stride, number(FAR_STRIDE)),
                      "bytes that lie {} apart cannot be gathered", stride);
     Operand address = code_step(c, row, r->column, mesh_bytes(c, mesh, stride));
-    Operand skipped = code_and(c, address, number(BLOCK_BYTES - 1));
+    Operand skipped = code_and(c, address, number(BLOCK - 1));
     DType type = integer_of_size(lane, true);
     Operand index = VF(r, vmuls, type, VF(r, vci, type, number(0)), stride);
     index = VF(r, vadds, type, index, code_div(c, skipped, number(size)));

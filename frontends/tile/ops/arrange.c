@@ -124,7 +124,7 @@ static bool has_plain_rows(const Plane *plane, DType type)
     int64_t stride;
     return has_packed_rows(plane) &&
            (plane->limits[0] == 1 || !expr_is_number(plane->strides[0], &stride) ||
-            stride * dtype_size(type) % BLOCK_BYTES == 0);
+            stride * dtype_size(type) % BLOCK == 0);
 }
 
 static Grid lower_grid(Lowering *l, const Plane *plane)
@@ -197,7 +197,7 @@ static Reduction reduction_of(const TileKernel *k, const Stmt *call)
 /* A source whose rows are not aligned is first moved to where they are. */
 static int64_t staging_bytes(const Plane *src, DType type)
 {
-    uint64_t row = round_up((uint64_t)src->limits[1] * dtype_size(type), BLOCK_BYTES);
+    uint64_t row = round_up((uint64_t)src->limits[1] * dtype_size(type), BLOCK);
     return has_plain_rows(src, type) ? 0 : MOVE_SCRATCH + src->limits[0] * (int64_t)row;
 }
 
@@ -248,8 +248,7 @@ static void lower_reduce(Lowering *l, const Stmt *call)
         Scratch table = {scratch_take(l->c, &scratch, number(staging_bytes(&src, how.type))),
                          number(MOVE_SCRATCH)};
         Rows staged = {code_add(l->c, table.address, number(MOVE_SCRATCH)),
-                       code_round_up(l->c, code_bytes(l->c, grid.columns, how.type), BLOCK_BYTES),
-                       false};
+                       code_round_up(l->c, code_bytes(l->c, grid.columns, how.type), BLOCK), false};
         vec_move(l->c, how.type, grid, staged, rows, lower_step(l, from, src.strides[1]), table);
         vec_order(l->c);
         rows = staged;

@@ -55,7 +55,7 @@ static void copy_from_ub(const Slab *s, const void *context)
 static Operand has_whole_blocks(const Slab *s)
 {
     Operand bytes = code_bytes(s->l->c, s->grid.columns, s->call->args.at[DST]->type);
-    return code_is_multiple(s->l->c, bytes, BLOCK_BYTES);
+    return code_is_multiple(s->l->c, bytes, BLOCK);
 }
 
 static void copy_within_ub(const Slab *s, const void *context)
@@ -80,11 +80,11 @@ static void copy_to_l1(const Slab *s, const void *context)
     Coder *c = s->l->c;
     DType type = s->call->args.at[DST]->type;
     Operand in_blocks =
-        code_and(c, has_whole_blocks(s), code_is_multiple(c, s->rows[SRC].stride, BLOCK_BYTES));
+        code_and(c, has_whole_blocks(s), code_is_multiple(c, s->rows[SRC].stride, BLOCK));
     CODE_IF (c, in_blocks)
         transfer_blocks(c, OP_copy_gm_to_cbuf, type, s->grid, s->rows[DST], s->rows[SRC]);
     CODE_UNLESS (c, in_blocks)
-        transfer_to_l1(c, type, s->grid, s->rows[DST], number(BLOCK_BYTES), s->rows[SRC]);
+        transfer_to_l1(c, type, s->grid, s->rows[DST], number(BLOCK), s->rows[SRC]);
 }
 
 static void copy_from_l1(const Slab *s, const void *context)

@@ -64,7 +64,7 @@ Rows source_rows(const Slab *s, size_t i, const Expr *arg, Scratch *scratch)
         return s->rows[i];
     Coder *c = s->l->c;
     DType type = type_of(s->call);
-    return vec_constant(c, type, scratch_take(c, scratch, number(BLOCK_BYTES)),
+    return vec_constant(c, type, scratch_take(c, scratch, number(BLOCK)),
                         lower_as(s->l, arg, type));
 }
 
@@ -91,7 +91,7 @@ static Opcode scalar_form(const Stmt *call)
 
 int64_t value_scratch(const Stmt *call)
 {
-    return (int64_t)BLOCK_BYTES * (is_value(call, A) + is_value(call, B));
+    return (int64_t)BLOCK * (is_value(call, A) + is_value(call, B));
 }
 
 static int64_t binary_scratch(const TileKernel *k, const Stmt *call)
@@ -314,7 +314,7 @@ static int64_t select_scratch(const TileKernel *k, const Stmt *call)
 {
     int64_t blocks = !call_number(k, call, "cyclic", 0) + !is_region(call_arg(call, "a")) +
                      !is_region(call_arg(call, "b"));
-    return blocks * BLOCK_BYTES;
+    return blocks * BLOCK;
 }
 
 static void selection(const Slab *s, const void *context)

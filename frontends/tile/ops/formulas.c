@@ -42,9 +42,9 @@ int64_t formula_scratch(const TileKernel *k, const Stmt *call)
     int64_t bytes = count * dtype_size(type_of(call));
     int64_t usual = function == FUNCTION_XOR || function == FUNCTION_ROUND ? bytes : 2 * bytes;
     int64_t values = sources_of(function) == 2 ? value_scratch(call) : 0;
-    return MAX(function_scratch(k->pool, function, lane_type(call), 1) + values,
-               MIN(usual / BLOCK_BYTES * BLOCK_BYTES,
-                   function_scratch(k->pool, function, lane_type(call), PIECE)));
+    return MAX(
+        function_scratch(k->pool, function, lane_type(call), 1) + values,
+        MIN(usual / BLOCK * BLOCK, function_scratch(k->pool, function, lane_type(call), PIECE)));
 }
 
 static void formula(const Slab *s, const void *context)
@@ -85,7 +85,7 @@ int64_t sigmoid_scratch(const TileKernel *k, const Stmt *call)
 {
     (void)k;
     (void)call;
-    return BLOCK_BYTES;
+    return BLOCK;
 }
 
 static void sigmoid(const Slab *s, const void *context)

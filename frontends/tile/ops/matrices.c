@@ -2,7 +2,7 @@
 #include "frontends/lib/cube.h"
 #include "frontends/tile/ops/copy.h"
 
-enum { FRACTAL_BYTES = FRACTAL_ROWS * BLOCK_BYTES };
+enum { FRACTAL_BYTES = FRACTAL_ROWS * BLOCK };
 
 /* A region's last two dimensions, seen so that its fractals go by rows. */
 typedef struct {

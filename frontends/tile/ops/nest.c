@@ -257,8 +257,7 @@ bool nest_is_ragged(const Nest *nest, size_t operand)
         int64_t extent, stride;
         if (expr_is_number(nest->axes.at[d].extent, &extent) && extent <= 1)
             continue;
-        if (expr_is_number(nest->axes.at[d].strides[operand], &stride) &&
-            stride % (BLOCK_BYTES * 8))
+        if (expr_is_number(nest->axes.at[d].strides[operand], &stride) && stride % (BLOCK * 8))
             return true;
     }
     return false;

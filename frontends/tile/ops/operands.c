@@ -28,7 +28,7 @@ int64_t spread_scratch(const TileKernel *k, const Expr *dst)
     enum { USUAL_ROWS = 128 };
     int64_t count = count_limit(k, dst), columns = extent_limit(k, dst, dst->args.len - 1);
     int64_t rows = count < 0 || columns <= 0 ? USUAL_ROWS : MIN(count / columns, USUAL_ROWS);
-    int64_t ample = MOVE_SCRATCH + (int64_t)round_up((uint64_t)rows, FRACTAL_ROWS) * BLOCK_BYTES;
+    int64_t ample = MOVE_SCRATCH + (int64_t)round_up((uint64_t)rows, FRACTAL_ROWS) * BLOCK;
     int64_t vendors = count < 0 ? ample : count * dtype_size(dst->type) / 4;
     return MAX(SPREAD_SCRATCH << (dtype_size(dst->type) == 1), MIN(ample, vendors));
 }

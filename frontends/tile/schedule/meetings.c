@@ -179,7 +179,7 @@ static Stretch bytes_of(const Access *access)
     Stretch bytes = access->extent.bytes;
     int64_t slack = access->storage->space == MEM_GM && access->by_scalar ? LINE_BYTES : 0;
     if (access->storage->space != MEM_GM && !access->by_scalar)
-        bytes.length = (int64_t)round_up((uint64_t)bytes.length, BLOCK_BYTES);
+        bytes.length = (int64_t)round_up((uint64_t)bytes.length, BLOCK);
     bytes.start.constant += array_offset(access->extent.root) - slack;
     bytes.length += 2 * slack;
     return bytes;

@@ -70,7 +70,7 @@ void tik_expand(TileKernel *k, void *context, Stmt *stmt, Block *out)
     const Expr *a = call_arg(stmt, "a"), *bias = call_arg(stmt, "bias"), *counter;
     int64_t m = size_of(k, stmt, "m"), terms = size_of(k, stmt, "k"), n = size_of(k, stmt, "n");
     int64_t longest = (int64_t)round_up((uint64_t)MAX(m, n), FRACTAL_ROWS);
-    int64_t step = MIN(MAX(L0_BYTES / BLOCK_BYTES / longest, 1) * array_c0(a->array), terms);
+    int64_t step = MIN(MAX(L0_BYTES / BLOCK / longest, 1) * array_c0(a->array), terms);
     const Expr *rows = expr_int(k, m), *columns = expr_int(k, n), *zero = expr_int(k, 0);
     out = &block_add(k, out, stmt_scope(k, loc, "product"))->body;
     const Expr *c = packed(k, out, loc, call_arg(stmt, "c"), LAYOUT_NZ, rows, columns);
@@ -80,7 +80,7 @@ void tik_expand(TileKernel *k, void *context, Stmt *stmt, Block *out)
     bias = bias ? bias_table(k, out, loc, bias, c->type, n) : NULL;
     Stmt *loop = stmt_for(k, loc, "part", expr_ceil_div(k, expr_int(k, terms), expr_int(k, step)));
     Block *body = &block_add(k, out, loop)->body;
-    if (step < terms && longest * BLOCK_BYTES <= L0_BYTES)
+    if (step < terms && longest * BLOCK <= L0_BYTES)
         attr_set(k, &loop->attrs, "threads", expr_int(k, 2));
     counter = expr_var(k, loop->var);
     Cut cut = tbe_cut(k, body, loc, &counter, terms, step);

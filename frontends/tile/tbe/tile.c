@@ -69,14 +69,14 @@ static void choose_tile(Tiler *t, int64_t elements)
     Axis *rows = &t->axes[t->rank - 2], *columns = rows + 1;
     uint64_t grain = 8, blocks = (uint64_t)MAX(attr_number(t->k, &t->k->attrs, "blocks", 1), 1);
     vec_each (use, &t->stage->uses)
-        grain = MAX(grain, BLOCK_BYTES / dtype_size((*use)->tensor->type));
+        grain = MAX(grain, BLOCK / dtype_size((*use)->tensor->type));
     for (Axis *axis = t->axes; axis < t->axes + t->rank; axis++)
         axis->tile = 1;
     columns->tile = MIN(columns->size, elements);
     bool is_across = is_reduced(t, rows) || rows->size == 1;
     while (is_across && !is_reduced(t, columns) && (uint64_t)tiles_along(t, false) < blocks &&
            columns->tile > SMALLEST_TILE && columns->tile * rows->size > SMALL_TILE)
-        columns->tile = (int64_t)round_up((uint64_t)columns->tile / 2, BLOCK_BYTES);
+        columns->tile = (int64_t)round_up((uint64_t)columns->tile / 2, BLOCK);
     t->pitch = (int64_t)round_up((uint64_t)columns->tile, grain);
     rows->tile = MAX(MIN(rows->size, elements / t->pitch), 1);
     while (!is_across && (uint64_t)tiles_along(t, false) < blocks && rows->tile > 1 &&
@@ -108,7 +108,7 @@ static const Expr *new_tile(Tiler *t, const Array *like, unsigned axes)
     const Expr *all =
         tbe_buffer(k, t->out, t->stage->loc, user_name(k, like->name), MEM_UB, like->type,
                    axes & rows->bit ? rows->tile : 1, axes & columns->bit ? t->pitch : 1);
-    t->bytes += array_bytes(k, all->array) + BLOCK_BYTES;
+    t->bytes += array_bytes(k, all->array) + BLOCK;
     return tbe_corner(k, all, axes & rows->bit ? rows->cut.extent : expr_int(k, 1),
                       axes & columns->bit ? columns->cut.extent : expr_int(k, 1));
 }
@@ -206,7 +206,7 @@ static const Expr *chosen(Tiler *t, const Use *use)
     for (size_t i = LEFT; i <= B; i++)
         args[i] = padded(t, argument(t, use, i, false));
     const Expr *dst = new_tile(t, use->tensor, use->axes);
-    int64_t bytes = array_bytes(t->k, dst->array) / dtype_size(dst->type) / 8 + BLOCK_BYTES;
+    int64_t bytes = array_bytes(t->k, dst->array) / dtype_size(dst->type) / 8 + BLOCK;
     const Expr *bits = tbe_buffer(t->k, t->out, use->node->loc, "bits", MEM_UB, DT_U8, 1, bytes);
     t->bytes += bytes;
     ADD(t, use->node->loc, "compare", bits, args[LEFT], args[RIGHT], use->node->args.at[MODE]);

@@ -60,7 +60,7 @@ const Expr *tl_rows(Expander *x, const Expr *start, const Expr *rows, const Expr
 
 const Expr *tl_padded(const TileKernel *k, DType type, const Expr *count)
 {
-    return expr_round_up(k, count, BLOCK_BYTES * 8 / dtypes[type].bits);
+    return expr_round_up(k, count, BLOCK * 8 / dtypes[type].bits);
 }
 
 void tl_lend_tmp(Expander *x, Stmt *core, const Stmt *call)
@@ -289,7 +289,7 @@ static void widen_to_room(TileKernel *k, Array *buffer)
     if (is_cube_memory(buffer->space) && buffer->layout == LAYOUT_ND && buffer->shape.len > 1)
         padded.layout = buffer->space == MEM_L0B ? LAYOUT_ZN : LAYOUT_NZ;
     int64_t room = tl_room(k, &padded);
-    if (room > (int64_t)round_up((uint64_t)array_bytes(k, buffer), BLOCK_BYTES))
+    if (room > (int64_t)round_up((uint64_t)array_bytes(k, buffer), BLOCK))
         tl_rehouse(k, buffer, EXPRS(k, expr_int(k, room * 8 / dtypes[buffer->type].bits)));
 }
 

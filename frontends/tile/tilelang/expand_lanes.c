@@ -28,7 +28,7 @@ void tl_brcb(Expander *x, const Stmt *call)
 /* A row is one repeat, and meets one block of b, or of `spread` once that is filled from b. */
 void tl_by_block(Expander *x, const Stmt *call)
 {
-    enum { BLOCKS = REPEAT_BYTES / BLOCK_BYTES };
+    enum { BLOCKS = REPEAT_BYTES / BLOCK };
     TileKernel *k = x->k;
     const Expr *dst = call_arg(call, "dst"), *b = call_arg(call, "b"),
                *spread = call_arg(call, "spread");
@@ -42,8 +42,7 @@ void tl_by_block(Expander *x, const Stmt *call)
                                   expr_int(k, bytes / REPEAT_BYTES / BLOCKS)));
         tl_hide(x, stmt_barrier(k, tl_inside(x, call), PIPE_V));
     }
-    const Expr *pitch =
-        OP_INT(k, div, tl_bytes(k, dst->type, tl_dimension(k, dst, 0)), BLOCK_BYTES);
+    const Expr *pitch = OP_INT(k, div, tl_bytes(k, dst->type, tl_dimension(k, dst, 0)), BLOCK);
     set_type(k,
              EMIT_CALL(x, format(k->pool, "isa.v%s", tl_op(call)->core), dst, call_arg(call, "src"),
                        spread ? spread : b, expr_int(k, bytes / REPEAT_BYTES), one, one, zero,
@@ -115,7 +114,7 @@ void tl_gather_mask(Expander *x, const Stmt *call)
 /* A source of f32 is padded with -inf where it lies. */
 static void pad_for_sorting(Expander *x, const Stmt *call, const Expr *count, const Expr *all)
 {
-    enum { LANES = BLOCK_BYTES / sizeof(float) };
+    enum { LANES = BLOCK / sizeof(float) };
     TileKernel *k = x->k;
     Array *src = tl_retyped(x, call_arg(call, "src"), DT_F32, all)->array;
     const Expr *lowest = expr_float(k, -(double)INFINITY), *used = OP_INT(k, rem, count, LANES);

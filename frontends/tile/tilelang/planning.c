@@ -12,7 +12,7 @@ static const int64_t limits[MEM_COUNT] = {
 
 static int64_t aligned(int64_t bytes)
 {
-    return (int64_t)round_up((uint64_t)bytes, BLOCK_BYTES);
+    return (int64_t)round_up((uint64_t)bytes, BLOCK);
 }
 
 /* In UB each row has whole blocks, unless it is a single element. */

@@ -1,6 +1,6 @@
-/* reports.c - writes what --json, --sarif and --junit ask for. */
+#include "tools/reports.h"
+
 #include "base/file.h"
-#include "tools/command/commands.h"
 #include "traces/sarif.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
-#include "tools/command/timelines.h"
+#include "tools/timelines.h"
 
 #include "base/file.h"
 #include "base/util.h"
-#include "tools/command/commands.h"
+#include "tools/reports.h"
 #include "tools/session.h"
 #include "traces/chart.h"
 #include "traces/chrome.h"
