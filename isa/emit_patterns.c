@@ -42,6 +42,7 @@ static const Row scalar_rows[] = {
     ATOMIC(add, Add, "$value")  ATOMIC(max, Max, "$value")  ATOMIC(min, Min, "$value")
     ATOMIC(exch, Exch, "$value")  ATOMIC(cas, CAS, "$expected, $value")
     OP(buffer, BOTH, "$result = $offset;")
+    OP(dc_preload, BOTH, "@((__gm__ uint64_t *)$(address gm), (int64_t)0);")
     OP(dcci,   BOTH, "@((__gm__ void *)$(address gm), cache_line_t::$(extent ?SINGLE_CACHE_LINE ENTIRE_DATA_CACHE), "
                      "dcci_dst_t::CACHELINE_$(kind ?ALL UB OUT ATOMIC));")
 
@@ -64,6 +65,7 @@ static const Row scalar_rows[] = {
     OP(ffts_cross_core_sync, BOTH, "@(" PIPE(pipe) ", 1 | $mode << 4 | $id << 8);")
     OP(wait_flag_dev,        A2,   "@($id);")
     OP(wait_flag_dev,        A950, "@(" PIPE(pipe) ", $id);")
+    FORM(IntraSet,           BOTH, "@(" PIPE(pipe) ", $id);")
     FORM(IntraBlock,         BOTH, "@(" PIPE(pipe) ", $id);")
     FORM(Mutex,              BOTH, "@(" PIPE(pipe) ", $id, " BOOL(mode) ");")
 };

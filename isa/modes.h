@@ -21,6 +21,7 @@ typedef struct {
     uint64_t fmatrix[2], padding, l3d_rpt, l1_3d_size;
     uint64_t st_atomic_cfg;
     uint64_t lattice_stride[LATTICE_LOOPS], lattice_pads, lattice_pad_val;
+    uint64_t lattice_drops; /* how often nddma's cache has been emptied */
     LoopMode loop_to_ub, loop_to_l1, loop_to_gm;
     uint16_t va[VA_REGISTERS * VA_ENTRIES];
 } Modes;

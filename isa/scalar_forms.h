@@ -7,7 +7,7 @@
     X(None) X(Get) X(Set) X(Unary) X(Binary) X(Ternary) X(Compare) X(Select) X(Convert) X(Jump) \
     X(Branch) X(Load) X(Store) X(Dcci) X(Dsb) X(Buffer) X(Report) X(Unsupported) X(Mask) X(Flag) \
     X(Barrier) X(CrossSet) X(CrossWait) X(IntraBlock) X(Mutex) X(Print) X(Dump) X(AddressList) \
-    X(Atomic) X(Swap)
+    X(Atomic) X(Swap) X(IntraSet) X(Preload)
 
 #define FORM_None(F)
 #define FORM_Get(F)     RESULT(F)
@@ -24,6 +24,7 @@
 #define FORM_Store(F)   TYPED(F, value) VALUE(F, address, "") OPTION(F, offset, 0, "bytes")
 #define FORM_Atomic(F)  RESULT(F) VALUE(F, address, "") TYPED(F, value)
 #define FORM_Swap(F)    RESULT(F) VALUE(F, address, "") TYPED(F, expected) TYPED(F, value)
+#define FORM_Preload(F) VALUE(F, address, "")
 #define FORM_Dcci(F)    VALUE(F, address, "") CHOICE(F, extent, 0, "line all") \
                         CHOICE(F, kind, 2, "all ub out atomic")
 #define FORM_Dsb(F)     CHOICE(F, memory, 0, "all ddr ub seq")
@@ -45,6 +46,7 @@
 #define FORM_CrossWait(F) VALUE(F, id, "0 to 15") CHOICE(F, pipe, 0, PIPE_WORDS)
 #define FORM_IntraBlock(F) CHOICE(F, pipe, REQUIRED, PIPE_WORDS) \
                         VALUE(F, id, "0 to 15; on a cube core, 16 more for its second vector core")
+#define FORM_IntraSet(F) FORM_IntraBlock(F) CHOICE(F, is_answer, 0, "no yes")
 #define FORM_Mutex(F)   CHOICE(F, pipe, REQUIRED, PIPE_WORDS) VALUE(F, id, "0 to 31") \
                         CHOICE(F, mode, 0, "blocking passing")
 #define FORM_Print(F)   STRING(F, text) OPTION(F, a, 0, "") OPTION(F, b, 0, "") OPTION(F, c, 0, "") \

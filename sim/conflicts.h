@@ -20,11 +20,6 @@ static inline bool same_agent(const Record *a, const Record *b)
     return a->core == b->core && a->lane == b->lane;
 }
 
-static inline bool record_writes(const Record *record)
-{
-    return record->kind == RECORD_WRITE || record->kind == RECORD_ATOMIC;
-}
-
 /* As far as the accessor knows now, which automatic sync can still change. */
 bool access_finished(const Accessor *by, const Record *record);
 ConflictKind conflict_between(const Accessor *by, const Record *earlier, const Record *later);

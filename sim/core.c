@@ -6,6 +6,7 @@
 #include "sim/flags.h"
 #include "sim/modes.h"
 #include "sim/mutexes.h"
+#include "sim/nddma_cache.h"
 #include "sim/polls.h"
 #include "sim/scalar.h"
 #include "sim/scalar_memory.h"
@@ -77,6 +78,7 @@ static void wipe(Core *core)
     mutexes_reset(core);
     cross_reset(core);
     scalar_cache_reset(core);
+    nddma_cache_reset(core);
     remote_release(core->hinted);
     pool_release(core->taints);
     pool_release(core->private_taint);

@@ -202,10 +202,24 @@ static void send(Core *core, const Firing *firing)
         complete_round(core, order);
 }
 
+/* A core that serves two others does so in an order that neither can rely on. So its answer to one
+ * must not pass on what it has heard from the other. */
+static Remote *told_by(Core *core, const Order *order, const Clock *clock)
+{
+    if (!order->meant_for)
+        return clock_export(core->pool, clock, core->id);
+    uint32_t receiver = core->id - core->id % BLOCK_CORES + order->meant_for;
+    Clock echo = {.own = *clock_lanes(clock, core->id, receiver)};
+    Clock told = {clock->own, clock_export(core->pool, &echo, receiver)};
+    Remote *known = clock_export(core->pool, &told, core->id);
+    clock_drop(&told);
+    return known;
+}
+
 static Firing fire(Core *core, const Order *order)
 {
     Clock clock = pipe_publish(core, order->pipe, order->seq);
-    Firing firing = {*order, clock_export(core->pool, &clock, core->id), .covered = clock.own};
+    Firing firing = {*order, told_by(core, order, &clock), .covered = clock.own};
     for (unsigned lane = 0; lane < LANES; lane++)
         firing.awaited.at[lane] = MAX(trail_last(&core->accesses[lane], clock.own.at[lane]),
                                       trail_last(&core->cross_waits[lane], clock.own.at[lane]));

@@ -400,7 +400,7 @@ static void dispatch_cross_set(Core *core)
         return;
     }
     submit_cross_set(core, (Pipe)pipe, (uint8_t)mode, checked_id(core, operand(core, 2), CROSS_IDS),
-                     (uint8_t)operand(core, 3));
+                     mode == 2 && core->kind == CORE_AIC ? (uint8_t)MIN(operand(core, 3), 2) : 0);
 }
 
 /* The scalar unit could go on past a wait on another pipe, and does once nothing else can. Until
@@ -436,10 +436,13 @@ static void dispatch_intra_block(Core *core, OrderKind kind)
         return;
     unsigned ids = core->kind == CORE_AIC ? 2 * CROSS_IDS : CROSS_IDS;
     uint8_t counter = CROSS_IDS + checked_id(core, operand(core, 1), ids);
-    if (kind == ORDER_CROSS_WAIT)
+    if (kind == ORDER_CROSS_WAIT) {
         submit_cross_wait(core, (Pipe)pipe, counter);
-    else
-        submit_cross_set(core, (Pipe)pipe, MODE_INTRA_BLOCK, counter, 0);
+        return;
+    }
+    uint32_t receiver = cross_other_end((CounterId){core->id, counter}).core;
+    submit_cross_set(core, (Pipe)pipe, MODE_INTRA_BLOCK, counter,
+                     operand(core, 2) ? receiver % BLOCK_CORES : 0);
 }
 
 static void dispatch_mutex(Core *core, OrderKind kind)

@@ -237,7 +237,8 @@ typedef struct Core {
     Defined defined[MEM_COUNT];
     uint64_t dirty_end[MEM_COUNT];
     Dcache dcache;
-    Vec(Clock) fills; /* what the scalar unit knew when it filled each line */
+    Vec(Clock) fills;               /* what the scalar unit knew when it filled each line */
+    struct NddmaCache *nddma_cache; /* NULL until it is used */
 
     struct Timer *timer;
 } Core;

@@ -123,6 +123,9 @@ static unsigned apply(Core *core, const Insn *insn)
     case OP_set_mask_count:
         put_ctrl(modes, CTRL_MASK_COUNT, 1, insn->op == OP_set_mask_count);
         return LEFT(MASK_MODE);
+    case OP_nd_dma_dci:
+        modes->lattice_drops++;
+        return 0;
     case OP_set_atomic_none:
     case OP_set_atomic:
         set_atomic_type(modes, insn->type);

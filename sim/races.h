@@ -36,6 +36,11 @@ static inline bool record_is_scalar(const Record *record)
     return lane_pipe(record->lane) == PIPE_S;
 }
 
+static inline bool record_writes(const Record *record)
+{
+    return record->kind == RECORD_WRITE || record->kind == RECORD_ATOMIC;
+}
+
 static inline Place record_place(const Record *record)
 {
     return (Place){record->core, record->pc, record->seq};

@@ -114,6 +114,8 @@ static void run_memory(Core *core, const Insn *insn)
         *result_of(core) = name_buffer(core);
     else if (insn->op == OP_dcci)
         scalar_dcci(core);
+    else if (insn->op == OP_dc_preload)
+        scalar_preload(core);
     else if (insn->op == OP_dump)
         dispatch_dump(core);
     else if (ops[insn->op].form->id == FORM_ID_Load)

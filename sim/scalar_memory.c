@@ -117,11 +117,15 @@ static Record record_for(Core *core, const Target *t)
                     .lane = t->gm ? LANE_SCALAR_GM : PIPE_S};
 }
 
+static uint64_t line_address(uint64_t address)
+{
+    return flat_address(flat_region(address),
+                        (uint64_t)flat_offset(address) / LINE_SIZE * LINE_SIZE);
+}
+
 static Line *line_at(const Core *core, uint64_t address)
 {
-    return dcache_find(
-        &core->dcache,
-        flat_address(flat_region(address), (uint64_t)flat_offset(address) / LINE_SIZE * LINE_SIZE));
+    return dcache_find(&core->dcache, line_address(address));
 }
 
 static uint32_t note_fill(Core *core)
@@ -132,6 +136,15 @@ static uint32_t note_fill(Core *core)
         memcmp(&last->own, &now->own, sizeof now->own) != 0)
         vec_push(core->pool, &core->fills, clock_copy(now));
     return (uint32_t)core->fills.len - 1;
+}
+
+static Line *fill_line(Core *core, uint64_t address)
+{
+    Line *line = dcache_add(&core->dcache, address);
+    line->fill = note_fill(core);
+    line->fill_pc = core->pc;
+    line->fill_trip = core->launch->polls ? polls_trip(core) : 0;
+    return line;
 }
 
 /* Writing the line back will also write its other bytes, as they were when it was filled. */
@@ -163,10 +176,7 @@ static void access_line(Core *core, const Target *t, const Record *record, uint6
     races_settle(&by);
     if (!line) {
         timing_scalar(core, SCALAR_CACHE_MISS);
-        line = dcache_add(&core->dcache, address);
-        line->fill = note_fill(core);
-        line->fill_pc = core->pc;
-        line->fill_trip = core->launch->polls ? polls_trip(core) : 0;
+        line = fill_line(core, address);
     }
     if (dirties) {
         line->dirty = true;
@@ -440,6 +450,15 @@ void scalar_dcci(Core *core)
         write_back(core, line, seq);
         dcache_remove(&core->dcache, line);
     }
+}
+
+/* It races with nothing, but the line can go stale like any other. */
+void scalar_preload(Core *core)
+{
+    uint64_t address = operand(core, 0);
+    const RegionUse *gm = storage_region(core->launch, address);
+    if (gm && (uint64_t)flat_offset(address) < gm->region->size && !line_at(core, address))
+        fill_line(core, line_address(address));
 }
 
 static void report_lost(Core *core, const Line *line)

@@ -10,6 +10,7 @@ void scalar_store(Core *core);
 void scalar_update(Core *core); /* the atomic instructions */
 void scalar_read_register(Core *core, unsigned spr);
 void scalar_dcci(Core *core);
+void scalar_preload(Core *core);
 
 /* The compiler's closing flush, or a finding for the stores that are lost without it. */
 void scalar_cache_end(Core *core);

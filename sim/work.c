@@ -3,6 +3,7 @@
 #include "sim/crew.h"
 #include "sim/findings.h"
 #include "sim/modes.h"
+#include "sim/nddma_cache.h"
 #include "sim/polls.h"
 #include "sim/races.h"
 #include "sim/shuffle.h"
@@ -219,6 +220,8 @@ static void carry_out(Core *core, const Order *order, const Work *work, const Me
 {
     Launch *launch = core->launch;
     uint32_t gm_flags = launch->polls && work->gm ? polls_classify(core, order, work) : 0;
+    if (work->task.op == OP_nddma_out_to_ub)
+        nddma_cache_read(core, order, work);
     undefined_check_offsets(core, order, work);
     uint32_t origin = possible ? undefined_origin(core, order, work) : 0;
     bool skipped = launch->values && may_skip(core, order, work, origin, gm_flags);

@@ -30,6 +30,8 @@ static const struct {
     {"mixed", "/* early_start", "[race-cross-core]"},
     {"cube", "/* no_end, early_load", "[race]"},
     {"cube", "/* no_end, early_load", "[race-in-pipe]"},
+    {"pair", "/* first_tells", "[race-cross-core]"},
+    {"pair", "/* first_tells", "[race-cross-core]"},
 };
 
 static Run run_mistake(const char *chip, size_t number, bool wrong)

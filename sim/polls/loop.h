@@ -62,7 +62,7 @@ static inline bool does_work(const Insn *insn)
     if (ops[insn->op].group == GROUP_PIPE)
         return !copies_in(insn) && !copies_out(insn) && ops[insn->op].pipe != PIPE_V;
     return insn->op == OP_ffts_cross_core_sync || insn->op == OP_wait_flag_dev ||
-           ops[insn->op].form->id == FORM_ID_IntraBlock || insn->op == OP_call;
+           insn->op == OP_set_intra_block || insn->op == OP_wait_intra_block || insn->op == OP_call;
 }
 
 /* Whether the loop polls. If so, `loop_mark` adds it to the program's poll loops. */

@@ -263,8 +263,12 @@ __aicore__ inline void st_dev(ascsim::scalar<T> value, __gm__ T *address, int16_
         ascsim::op<T>("st_dev", value, address, offset);
 }
 
-/* Prefetching changes no value, and the timing model has no use for it. */
-__aicore__ inline void dc_preload(const __gm__ void *, int64_t) {}
+__aicore__ inline void dc_preload(const __gm__ void *address, int64_t offset)
+{
+    ascsim::op("dc_preload", (uint64_t)address + offset);
+}
+
+/* The simulated cores fetch code for free. */
 __aicore__ inline void preload(const void *, int64_t = 1) {}
 __aicore__ inline void icache_preload(int64_t) {}
 
@@ -321,6 +325,11 @@ ASCSIM_SETTER(set_loop3_stride_nddma)
 ASCSIM_SETTER(set_loop4_stride_nddma)
 ASCSIM_SETTER(set_pad_cnt_nddma)
 ASCSIM_SETTER(set_pad_val_nddma)
+
+__aicore__ inline void nd_dma_dci()
+{
+    ascsim::op("nd_dma_dci");
+}
 #else
 ASCSIM_SETTER(set_l1_3d_size)
 #endif

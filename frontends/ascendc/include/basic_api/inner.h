@@ -108,7 +108,7 @@ template <bool OwnKindOnly = true> __aicore__ inline void SyncAllImpl()
     SyncAll<OwnKindOnly>();
 }
 
-/* Hints, and the hooks of a debugging mode; see system.h for why preloads do nothing. */
+/* Hints, and the hooks of a debugging mode; see system.h for why code needs no preload. */
 
 __aicore__ inline void PreLoad(int64_t) {}
 __aicore__ inline void Barrier() {}

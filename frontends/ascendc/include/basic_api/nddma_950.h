@@ -31,8 +31,11 @@ template <typename T, uint8_t Dims> struct MultiCopyParams {
 };
 template <typename T, uint8_t Dims> using NdDmaParams = MultiCopyParams<T, Dims>;
 
-/* The simulated engine has no cache to invalidate: it always reads GM itself. */
-__aicore__ inline void NdDmaDci() {}
+__aicore__ inline void NdDmaDci()
+{
+    if ASCEND_IS_AIV
+        nd_dma_dci();
+}
 
 } // namespace AscendC
 

@@ -336,13 +336,14 @@ __aicore__ inline void DataCacheCleanAndInvalid(const LocalTensor<T> &)
         dcci(nullptr, uint64_t(Extent), uint64_t(Kind));
 }
 
-/* Preloads are hints. The simulated cores fetch code for free, and data when it is read. */
-
-template <typename T> __aicore__ inline void DataCachePreload(const GlobalTensor<uint64_t> &, T)
+template <typename T>
+__aicore__ inline void DataCachePreload(const GlobalTensor<uint64_t> &src, T offset)
 {
     ASCSIM_TAKES(the offset of DataCachePreload, T, int16_t, int64_t);
+    dc_preload((const __gm__ void *)ascsim::at(src), offset);
 }
 
+/* The simulated cores fetch code for free. */
 __aicore__ inline void ICachePreLoad(int64_t) {}
 
 __aicore__ inline int64_t GetICachePreloadStatus()

@@ -81,7 +81,7 @@ ASCSIM_C_CALL(vector, asc_set_gm2ub_pad, (uint32_t bits), set_mov_pad_val(bits))
 ASCSIM_C_STRIDE(loop0)  ASCSIM_C_STRIDE(loop1)  ASCSIM_C_STRIDE(loop2)  ASCSIM_C_STRIDE(loop3)  ASCSIM_C_STRIDE(loop4)
 ASCSIM_C_CALL(vector, asc_set_ndim_pad_count, (asc_ndim_pad_count_config counts), set_pad_cnt_nddma(counts.config))
 ASCSIM_C_CALL(vector, asc_set_ndim_pad_value, (T value), set_pad_val_nddma(ascsim::to_bits(value)))
-ASCSIM_C_CALL(vector, asc_ndim_copy_dci, (), )
+ASCSIM_C_CALL(vector, asc_ndim_copy_dci, (), nd_dma_dci())
 ASCSIM_C_CALL(vector, asc_ndim_copy_gm2ub,
               (__ubuf__ T *dst, __gm__ T *src, uint32_t size0, uint32_t size1, uint32_t size2, uint32_t size3, uint32_t size4,
                uint8_t left, uint8_t right, bool constant_pad, U l2_mode),

@@ -76,9 +76,14 @@ inline constexpr uint32_t both = 2; /* vector cores */
 template <pipe_t Pipe> __aicore__ inline void signal_vector(uint16_t id, uint32_t who)
 {
     if (on_950 && vector_cores() == 2) {
-        for (uint32_t i = 0; i < 2; i++)
-            if (who == i || who == both)
-                CrossCoreSetFlag<on_950 ? 4 : 2, Pipe>(id + 16 * i);
+        if constexpr (on_950 && has_pipe(Pipe)) {
+            if (who == both) {
+                op("set_intra_block", Pipe, id);
+                op("set_intra_block", Pipe, id + 16);
+            } else {
+                op("set_intra_block", Pipe, id + 16 * who, Pipe == PIPE_FIX);
+            }
+        }
     } else if (who == both) {
         op("ffts_cross_core_sync", Pipe, 2, id);
     } else if (who == 0) {
