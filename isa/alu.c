@@ -45,7 +45,8 @@ static uint64_t integer_result(Opcode op, unsigned width, Wide a, Wide b, uint64
     // clang-format on
 }
 
-/* Rounding first to double does no harm: it has more than twice the digits of the other types. */
+/* Rounding first to double does no harm, as it has more than twice the digits of the other types.
+ * The exception is an fma of bf16 whose term is below 2^-53 of a product that is a tie. */
 static double float_result(Opcode op, DType type, double a, double b, double c, Rounding rounding)
 {
     // clang-format off

@@ -30,14 +30,18 @@ static void map(const Operands *x, Opcode op, Vector *result, const Vector *a, c
     x->unit->simd->map(&how, result->u8, a->u8, b->u8, x->count);
 }
 
-/* Rounded to odd, so that rounding it again to 16 bits is as good as rounding once. */
-static float sticky_float(double exact)
+/* a * b + c of 16-bit floats, rounded to odd, so that rounding it again to 16 bits is as good as
+ * rounding once. The product is exact, but a sum of bf16 may need more digits than a double has. */
+static float sticky_sum(double product, double term)
 {
-    float rounded = (float)exact;
+    double sum = product + term, kept = sum - product;
+    double lost = (product - (sum - kept)) + (term - kept);
+    float rounded = (float)sum;
+    double rest = (sum - rounded) + lost;
     uint32_t bits;
     memcpy(&bits, &rounded, sizeof bits);
-    if (isfinite(rounded) && rounded != exact)
-        bits = (bits - (fabsf(rounded) > fabs(exact))) | 1;
+    if (isfinite(rounded) && rest != 0)
+        bits = (bits - ((rest < 0) != (sum < 0))) | 1;
     memcpy(&rounded, &bits, sizeof bits);
     return rounded;
 }
@@ -49,8 +53,7 @@ static void fuse(const Operands *x, Vector *result, const Vector *factor, const 
     lanes_to_floats(x->unit, b, factor, x->type);
     lanes_to_floats(x->unit, c, term, x->type);
     for (unsigned i = 0; i < x->count; i++)
-        c[i] =
-            x->type == DT_F32 ? fmaf(a[i], b[i], c[i]) : sticky_float((double)a[i] * b[i] + c[i]);
+        c[i] = x->type == DT_F32 ? fmaf(a[i], b[i], c[i]) : sticky_sum((double)a[i] * b[i], c[i]);
     lanes_from_floats(x->unit, result, c, x->type);
 }
 

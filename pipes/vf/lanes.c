@@ -53,11 +53,9 @@ void lanes_to_floats(const VfUnit *unit, float *floats, const Vector *vector, DT
 
 void lanes_from_floats(const VfUnit *unit, Vector *vector, const float *floats, DType type)
 {
-    Conversion how = {type, DT_F32, ROUND_RINT, saturates_floats(unit, type)};
-    if (type == DT_F32)
-        memcpy(vector, floats, sizeof *vector);
-    else
-        unit->simd->convert(&how, vector, floats, MAX_FLOATS);
+    /* f32 takes this way too, so that a NaN has the same bits on every host. */
+    Conversion how = {type, DT_F32, ROUND_NONE, saturates_floats(unit, type)};
+    unit->simd->convert(&how, vector, floats, VF_BYTES / dtype_size(type));
 }
 
 void lanes_copy(uint8_t *to, unsigned to_step, const uint8_t *from, unsigned from_step,

@@ -127,6 +127,15 @@ for name, result in {"vadd": a + b, "vsub": a - b, "vmul": a * b, "vmax": np.max
                      "vmin": np.minimum(a, b), "vmula": a * b + r, "vmadd": r * a + b}.items():
     upper = [(x.view(np.uint32) >> 16).astype(np.uint16) for x in (result, a, b, r)]
     case(f"vf_{name}.bf16 %r, %a, %b", upper[0], a=upper[1], b=upper[2], r=upper[3])
+# (17/16)^2 is halfway from 144/128 to 145/128, so the least of terms decides which way it goes.
+a = np.full(128, 0x3F88, np.uint16)
+case("vf_vmula.bf16 %r, %a, %a", np.tile(np.uint16([0x3F91, 0x3F90]), 64), a=a,
+     r=np.tile(np.uint16([0x0080, 0x8080]), 64))
+
+# Every NaN that is computed is the positive quiet one, whichever the host makes.
+a, nans = np.tile(np.float32([np.inf, -np.inf]), 32), np.full(64, 0x7FC00000, np.uint32)
+case("vf_vmula.f32 %r, %a, %b", nans, a=a, b=np.zeros(64, np.float32), r=a)
+case("vf_vcpadd.f32 %r, %a", nans * (np.arange(64) < 32), a=a)
 
 for t in INTEGERS + FLOATS:
     n, a, b = lanes(t), values(t), values(t)
