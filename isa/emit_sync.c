@@ -5,6 +5,7 @@
  * Accesses may conflict unless they are to different memories, or to named buffers that lie apart.
  */
 #include "isa/emit_parts.h"
+#include "isa/task.h"
 
 #include <string.h>
 
@@ -49,7 +50,7 @@ static void touch_for_scalar(Touched *t, const Origins *origins, const Insn *ins
     if (insn->op == OP_get_acc_val || insn->op == OP_get_max_min_cnt ||
         insn->op == OP_get_rsvd_cnt || insn->op == OP_get_vms4_sr)
         touch(t, AREA_RESULTS, false, 0);
-    if (insn->op == OP_dcci)
+    if (insn->op == OP_dcci || form == FORM_ID_Atomic || form == FORM_ID_Swap)
         touch(t, AREA_GM, true, 0);
     if ((form != FORM_ID_Load && form != FORM_ID_Store) || insn->op == OP_ld_ssb ||
         insn->op == OP_st_ssb)
@@ -73,6 +74,8 @@ static void touch_for_pipe(Touched *t, const Origins *origins, const Insn *insn)
         touch(t, AREA_UB, true, 0);
     if (form->id == FORM_ID_VecSelect)
         touch(t, AREA_UB, false, 0); /* CMPMASK may hold an address */
+    if (insn->op == OP_vconv_deq && !is_known_as(insn->args[POSITION(VecDequantise, per_lane)], 0))
+        touch(t, AREA_UB, false, 0); /* and so may DEQSCALE */
     static const bool uses_results[FORM_COUNT] = {
         [FORM_ID_VecSum] = true,    [FORM_ID_VecExtreme] = true, [FORM_ID_VecCompare] = true,
         [FORM_ID_VecSelect] = true, [FORM_ID_SetCmpMask] = true, [FORM_ID_GetCmpMask] = true,
@@ -131,8 +134,7 @@ static void heed_own_sync(const Placer *p, uint32_t pc, Pending *pending)
     if (insn->op != OP_wait_flag || pc == 0 || p->is_target[pc] || insn[-1].op != OP_set_flag)
         return;
     for (int i = 0; i < 3; i++)
-        if (insn->args[i].kind != insn[-1].args[i].kind ||
-            insn->args[i].value != insn[-1].args[i].value || (i < 2 && !is_known(insn->args[i])))
+        if (!same_operand(insn->args[i], insn[-1].args[i]) || (i < 2 && !is_known(insn->args[i])))
             return;
     hand_over(pending, insn->args[0].value, insn->args[1].value);
 }

@@ -87,6 +87,23 @@ TEST(an_example_keeps_its_values_and_stays_clean)
     assert_same_values_and_clean("k.bin");
 }
 
+/* Accesses that no address operand shows. Each kernel is clean only by the sync that it is owed. */
+static const char *const hidden_accesses[] = {
+    ".buffer words, UB, 128\n.buffer x, UB, 256\n.buffer y, UB, 256\n.code aiv\n"
+    "vector_dup.s16 x, 1\n.for %i, 0, 128, 8\nst_ub.u64 0x3f800000, words, %i\n.end\n"
+    "vconv_deq.s8.s16 y, x, per_lane=1\n",
+    ".family 950\n.param p, u32[8]\n.code aiv\n"
+    "copy_gm_to_ubuf 0, %p, len_burst=1\natom_add.u32 %old, %p, 1\n",
+};
+
+TEST(owed_sync_covers_the_accesses_that_operands_do_not_show)
+{
+    scratch_file("k.s", format(pool, ".auto_sync on\n%s", hidden_accesses[_i]));
+    must(0, "ascsim build k.s -o k.bin");
+    assert_contains(must(1, "ascsim run k.bin --auto-sync off").err, "[race]");
+    assert_same_values_and_clean("k.bin");
+}
+
 /* Findings */
 
 static const struct {
@@ -354,6 +371,8 @@ TEST(names_become_identifiers_and_text_stays_text)
 void test_cases(TCase *cases)
 {
     tcase_add_loop_test(cases, an_example_keeps_its_values_and_stays_clean, 0, COUNT_OF(examples));
+    tcase_add_loop_test(cases, owed_sync_covers_the_accesses_that_operands_do_not_show, 0,
+                        COUNT_OF(hidden_accesses));
     tcase_add_loop_test(cases, a_mistake_that_automatic_sync_does_not_mend_is_still_reported, 0,
                         COUNT_OF(faulty));
     tcase_add_loop_test(cases, every_instruction_comes_back_with_its_operands, 0, 2 * CORE_KINDS);
