@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -145,14 +146,20 @@ bool process_adopt_orphans(void)
     return process_await_all(0) && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
 }
 
+static bool is_program(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode) && access(path, X_OK) == 0;
+}
+
 const char *process_find(Pool *pool, const char *name)
 {
     if (strchr(name, '/'))
-        return access(name, X_OK) == 0 ? name : NULL;
+        return is_program(name) ? name : NULL;
     for (const char *rest = getenv("PATH"); rest && *rest;) {
         int length = (int)strcspn(rest, ":");
         const char *path = format(pool, "%.*s/%s", length, rest, name);
-        if (length && access(path, X_OK) == 0)
+        if (length && is_program(path))
             return path;
         rest += length + (rest[length] == ':');
     }

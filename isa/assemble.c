@@ -356,6 +356,12 @@ static bool parse_directive(Assembler *a)
     return true;
 }
 
+static void expect_end(Parser *p)
+{
+    if (!at_end(p))
+        parse_error(p, "expected the end of the line");
+}
+
 /* line = directive | (label ":")* [instruction | assignment] ["@" number] */
 static void parse_line(Assembler *a)
 {
@@ -378,8 +384,7 @@ static void parse_line(Assembler *a)
     }
     if (take(p, "@"))
         parse_constant(p, a->locs.len);
-    if (!at_end(p))
-        parse_error(p, "expected the end of the line");
+    expect_end(p);
 }
 
 static void parse_if_loc(Assembler *a)
@@ -387,6 +392,7 @@ static void parse_if_loc(Assembler *a)
     if (take(&a->p, ".") && word_is(peek_word(&a->p), "loc")) {
         a->p.at += strlen("loc");
         parse_loc(a);
+        expect_end(&a->p);
     }
 }
 

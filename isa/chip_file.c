@@ -38,6 +38,13 @@ static unsigned whole_number(const char *path, const char *key, const json_t *va
     return (unsigned)json_integer_value(value);
 }
 
+/* Whether it says how much is done in a cycle, so that the model divides by it. */
+static bool is_throughput(const char *key)
+{
+    return ends_with(key, "_rate") ||
+           word_index("vector_gather vector_sort", key, strlen(key)) >= 0;
+}
+
 static void set_rate(Rates *rates, const char *path, const char *key, const json_t *value)
 {
     size_t i = 0;
@@ -45,7 +52,7 @@ static void set_rate(Rates *rates, const char *path, const char *key, const json
         i++;
     if (i == COUNT_OF(rate_fields))
         fail(ASC_BAD_INPUT, "%s: unknown rate '%s'; isa/rates.h lists them", path, key);
-    double number = json_number_value(value), least = ends_with(key, "_rate") ? LEAST_RATE : 0;
+    double number = json_number_value(value), least = is_throughput(key) ? LEAST_RATE : 0;
     if (rate_fields[i].offset == offsetof(Rates, queue_depth))
         number = whole_number(path, key, value, MAX_QUEUE_DEPTH);
     if (!json_is_number(value) || number < least || number > GREATEST_VALUE)
@@ -106,7 +113,12 @@ static const Chip *described(Pool *pool, json_t *document, const char *path)
         fail(ASC_BAD_INPUT,
              "%s: a chip file needs the chip that it starts from, such as {\"base\": \"910B1\"}",
              path);
-    Chip *chip = pool_copy(pool, chip_named(base), sizeof *chip);
+    const Chip *known = chip_find(base);
+    if (!known)
+        fail(ASC_BAD_INPUT,
+             "%s: unknown chip '%s' as base: give a2, a3, 950 or a model such as 910B4", path,
+             base);
+    Chip *chip = pool_copy(pool, known, sizeof *chip);
     chip->name = format(pool, "%s-changed", chip->name);
     chip->description = one_line(pool, document);
     json_t *value;

@@ -19,9 +19,10 @@ static uint32_t free_id(Gm *gm)
     fail(ASC_LIMIT, "GM cannot hold more than %d allocations", REGION_LIMIT - REGION_FIRST_GM);
 }
 
-static Region *region_new(Gm *gm, uint32_t id, uint64_t size, void *host, bool is_sparse)
+/* An unbounded region takes none of the chip's GM, as its size is only room to reach into. */
+static Region *region_new(Gm *gm, uint32_t id, uint64_t size, void *host, bool unbounded)
 {
-    if (size > gm->limit - gm->used)
+    if (!unbounded && size > gm->limit - gm->used)
         fail(ASC_LIMIT, "%" PRIu64 " more bytes do not fit in this chip's %" PRIu64 " GiB of GM",
              size, gm->limit / GIB(1));
     id = id ? id : free_id(gm);
@@ -32,12 +33,12 @@ static Region *region_new(Gm *gm, uint32_t id, uint64_t size, void *host, bool i
     *region = (Region){.pool = pool, .id = id, .bytes = host, .size = size, .capacity = size};
     if (!host) {
         region->capacity = round_up(size + 32, 512);
-        region->bytes = (is_sparse ? pool_sparse : pool_pages)(pool, region->capacity);
+        region->bytes = (unbounded ? pool_sparse : pool_pages)(pool, region->capacity);
     }
     defined_init(&region->defined, pool, region->capacity);
     while (gm->regions.len <= id)
         vec_push(gm->pool, &gm->regions, NULL);
-    gm->used += size;
+    gm->used += unbounded ? 0 : size;
     return gm->regions.at[id] = region;
 }
 
@@ -73,7 +74,6 @@ Region *gm_tensor(Gm *gm, const Tensor *tensor, uint64_t seed)
 Region *gm_unbounded(Gm *gm, uint32_t id, DType type, uint64_t seed)
 {
     Region *region = region_new(gm, id, UNBOUNDED_SIZE, NULL, true);
-    gm->used -= region->size;
     region->capacity = region->size;
     region->unbounded = region->is_made_up = region->defined.all = true;
     region->seed = mix64(seed) ^ region->id;

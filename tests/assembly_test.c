@@ -116,6 +116,7 @@ static const struct {
     {CODE ".for %i, 4, 0, -1\n.end", "the step must be positive"},
     {CODE ".do\n.end", "k.s:3:5: .end does not match the open block"},
     {CODE ".if 0\n.else if 0\n.end", "k.s:3:7: expected the end of the line"},
+    {CODE ".loc 1, \"a\", 1, 1, \"\", \"\", 0 library", "k.s:2:30: expected the end of the line"},
     {CODE ".if 1\n.else\n.else\n.end", "already has an .else"},
     {CODE "trap assertion, \"open", "the string does not end"},
     {CODE "trap assertion, \"a\\x00b\"", "cannot hold a zero byte"},

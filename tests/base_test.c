@@ -249,6 +249,7 @@ TEST(a_process_gets_its_directory_and_environment)
     ck_assert_int_eq(process_wait(process_start(pool, &command)).status, 7);
     ck_assert_str_eq(scratch_text("out"), "/ elsewhere\n");
     ck_assert_ptr_null(process_find(pool, "no-such-program"));
+    ck_assert_ptr_null(process_find(pool, "/usr"));
 }
 
 void test_cases(TCase *cases)

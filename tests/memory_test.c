@@ -4,6 +4,7 @@
 #include "memory/dcache.h"
 #include "memory/defined.h"
 #include "memory/fill.h"
+#include "memory/gm.h"
 #include "memory/history.h"
 #include "tests/support/test.h"
 
@@ -186,6 +187,15 @@ TEST(random_data_depends_on_position_alone)
     ck_assert_mem_ne(whole, pieces, sizeof whole);
 }
 
+TEST(memory_of_no_stated_size_takes_no_room_in_gm)
+{
+    Gm gm = {.pool = pool, .limit = KIB(1)};
+    Region *unbounded = gm_unbounded(&gm, 0, DT_F32, 0);
+    gm_allocate(&gm, 0, KIB(1));
+    gm_free(&gm, unbounded);
+    ck_assert_uint_eq(gm.used, KIB(1));
+}
+
 void test_cases(TCase *cases)
 {
     tcase_add_loop_test(cases, history_agrees_with_an_array, 0, 8);
@@ -194,4 +204,5 @@ void test_cases(TCase *cases)
     tcase_add_loop_test(cases, defined_bytes_agree_with_an_array, 0, 8);
     tcase_add_test(cases, cache_lines_are_found_until_removed);
     tcase_add_test(cases, random_data_depends_on_position_alone);
+    tcase_add_test(cases, memory_of_no_stated_size_takes_no_room_in_gm);
 }
