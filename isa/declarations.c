@@ -188,7 +188,7 @@ static void declare_buffer(Assembler *a)
     expect(p, ",");
     buffer.memory = (Memory)parse_choice(p, MEMORY_WORDS);
     if (buffer.memory == MEM_GM || buffer.memory == MEM_SPR)
-        parse_error(p, "a buffer lies in UB, L1, L0A, L0B, L0C, BT or FB");
+        parse_error(p, "a buffer lies in UB, L1, L0A, L0B, L0C, BT, FB, MXA, MXB or SSB");
     expect(p, ",");
     buffer.size = (uint32_t)parse_constant(p, INT32_MAX);
     uint64_t next = round_up(a->next_free[buffer.memory], MAX(alignments[buffer.memory], 32));

@@ -9,16 +9,15 @@ enum { PER_LINE = 8, MAX_QUOTED = 100, SPARE_CALLS = 64 };
 /* Names */
 
 static const char reserved_words[] =
-    "alignas alignof and and_eq asm auto bitand bitor bool break case catch char class compl const "
-    "const_cast constexpr continue decltype default delete do double dynamic_cast else enum "
-    "explicit "
-    "export extern false float for friend goto if inline int long mutable namespace new noexcept "
-    "not "
-    "not_eq nullptr operator or or_eq private protected public register reinterpret_cast restrict "
-    "return short signed sizeof static static_assert static_cast struct switch template this "
-    "thread_local throw true try typedef typeid typename typeof union unsigned using virtual void "
-    "volatile while xor xor_eq linux unix main malloc free printf assert offsetof likely unlikely "
-    "NULL half inc dec block_idx block_num std cce ascsim AscendC emitted SIMULATED ffts_addr";
+    "alignas alignof and and_eq asm auto bitand bitor bool break case catch char class compl "
+    "const const_cast constexpr continue decltype default delete do double dynamic_cast else enum "
+    "explicit export extern false float for friend goto if inline int long mutable namespace new "
+    "noexcept not not_eq nullptr operator or or_eq private protected public register "
+    "reinterpret_cast restrict return short signed sizeof static static_assert static_cast struct "
+    "switch template this thread_local throw true try typedef typeid typename typeof union "
+    "unsigned using virtual void volatile while xor xor_eq linux unix main malloc free printf "
+    "assert offsetof likely unlikely NULL half inc dec block_idx block_num std cce ascsim AscendC "
+    "emitted SIMULATED ffts_addr";
 
 static bool is_reserved(const char *name)
 {

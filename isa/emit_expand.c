@@ -177,7 +177,7 @@ static void put_byte(const Use *u)
 /* For a call that has no such operand. */
 static void put_once(const Use *u)
 {
-    if (u->operand.kind != OPERAND_CONSTANT || u->operand.value != 1)
+    if (!is_known_as(u->operand, 1))
         expand(u->e, u->insn, "!more than one repeat of this on the 950");
 }
 
@@ -188,15 +188,10 @@ static Use use_of(const Emitter *e, const Insn *insn, unsigned index)
     return (Use){e, e->out, insn, index, insn->args[index], ops[insn->op].form->args[index].kind};
 }
 
-static bool is_zero(Operand operand)
-{
-    return operand.kind == OPERAND_CONSTANT && operand.value == 0;
-}
-
 static void put_term(const Use *u, const char *name, const char *factor)
 {
     int index = operand_named(u->insn->op, name, strlen(name));
-    if (index < 0 || is_zero(u->insn->args[index]))
+    if (index < 0 || is_known_as(u->insn->args[index], 0))
         return;
     Use term = use_of(u->e, u->insn, (unsigned)index);
     text_printf(u->out, " + %s", factor);
@@ -212,7 +207,7 @@ static void put_sum(const Use *u)
     text_puts(out, "(");
     put_wide(u);
     size_t alone = out->len;
-    if (post < 0 || is_zero(u->insn->args[post])) {
+    if (post < 0 || is_known_as(u->insn->args[post], 0)) {
         put_term(u, "offset", "");
         put_term(u, "repeat_stride", "32 * ");
     }

@@ -335,10 +335,8 @@ static bool fits(const Emitter *e, const Row *row, const Insn *insn)
     if (row->id != (row->key == BY_OP ? insn->op : ops[insn->op].form->id) ||
         !(row->families >> e->kernel->family->id & 1))
         return false;
-    if (row->with) {
-        Operand with = insn->args[operand_named(insn->op, row->with, strlen(row->with))];
-        return with.kind != OPERAND_CONSTANT || with.value != 0;
-    }
+    if (row->with)
+        return !is_known_as(insn->args[operand_named(insn->op, row->with, strlen(row->with))], 0);
     const char *type = dtypes[insn->type].name, *from = dtypes[insn->from].name;
     return !row->types || lists(row->types, type) || lists(row->types, from) ||
            lists(row->types, format(e->pool, "%s.%s", type, from));

@@ -17,9 +17,7 @@ enum { AIC = 1 << CORE_AIC, AIV = 1 << CORE_AIV, A2 = 1 << FAMILY_A2, A950 = 1 <
 #define ON_AIC      AIC,       A2 | A950
 #define ON_AIV      AIV,       A2 | A950
 #define ON_ANY_A2   AIC | AIV, A2
-#define ON_ANY_A2   AIC | AIV, A2
 #define ON_AIC_A2   AIC,       A2
-#define ON_AIV_A2   AIV,       A2
 #define ON_ANY_950  AIC | AIV, A950
 #define ON_AIC_950  AIC,       A950
 #define ON_AIV_950  AIV,       A950

@@ -1,5 +1,6 @@
 #include "isa/parser.h"
 
+#include "isa/alu.h"
 #include "isa/number.h"
 
 #include <ctype.h>
@@ -256,26 +257,10 @@ static Value parse_primary(Parser *p)
 
 static uint64_t fold(const Parser *p, Opcode op, uint64_t a, uint64_t b)
 {
-    if ((op == OP_div || op == OP_rem) && b == 0)
+    uint64_t result;
+    if (!alu_compute(&(Insn){.op = op, .type = DT_S64, .from = DT_S64}, a, b, 0, &result))
         parse_error(p, "division by zero");
-    // clang-format off
-    switch (op) {
-    case OP_add: return a + b;
-    case OP_sub: return a - b;
-    case OP_mul: return a * b;
-    case OP_div: return (int64_t)b == -1 ? -a : (uint64_t)((int64_t)a / (int64_t)b);
-    case OP_rem: return (int64_t)b == -1 ? 0 : (uint64_t)((int64_t)a % (int64_t)b);
-    case OP_and: return a & b;
-    case OP_or:  return a | b;
-    case OP_xor: return a ^ b;
-    case OP_shl: return a << b % 64;
-    case OP_shr: return (uint64_t)((int64_t)a >> b % 64);
-    case OP_seq: return a == b;
-    case OP_sne: return a != b;
-    case OP_slt: return (int64_t)a < (int64_t)b;
-    default:     return (int64_t)a <= (int64_t)b;
-    }
-    // clang-format on
+    return result;
 }
 
 static Value combine(Parser *p, Opcode op, Value left, Value right)

@@ -11,6 +11,13 @@ static void print_cell(Text *out, const char *text)
     text_puts(out, " | ");
 }
 
+/* The first cell of a row ends in the family, if only one has the instruction. */
+static void print_family(Text *out, const OpInfo *op)
+{
+    bool only_a2 = op->families == 1U << FAMILY_A2, only_950 = op->families == 1U << FAMILY_950;
+    text_printf(out, "%s | ", only_a2 ? " (A2)" : only_950 ? " (950)" : "");
+}
+
 static void print_operands(Text *out, const Form *form)
 {
     for (unsigned i = 0; i < form->count; i++)
@@ -25,7 +32,8 @@ static void print_scalar_group(Text *out, OpGroup group, const char *title)
             continue;
         text_printf(out, "| `%s%s", op->name, op->form->count ? " " : "");
         print_operands(out, op->form);
-        text_puts(out, "` | ");
+        text_puts(out, "`");
+        print_family(out, op);
         print_cell(out, op->types[0] == '*' ? "any two" : op->types);
         print_cell(out, op->description);
         for (const ArgInfo *arg = op->form->args; arg->name; arg++) {
@@ -61,8 +69,9 @@ static void print_arg(Text *out, const ArgInfo *arg)
 static void print_pipe_op(Text *out, Opcode op)
 {
     const OpInfo *info = &ops[op];
-    text_printf(out, "| `%s` | %s %s |", info->name,
-                core_kind_name(info->cores >> CORE_AIC & 1 ? CORE_AIC : CORE_AIV),
+    text_printf(out, "| `%s`", info->name);
+    print_family(out, info);
+    text_printf(out, "%s %s |", core_kind_name(info->cores >> CORE_AIC & 1 ? CORE_AIC : CORE_AIV),
                 pipe_name(info->pipe));
     for (unsigned i = 0; i < info->form->count; i++)
         if (info->form->args[i].kind == ARG_ADDRESS)
@@ -102,7 +111,8 @@ void print_reference(Text *out)
         "`make docs` writes this page from the instruction table. [assembly.md](assembly.md) "
         "gives the syntax.\n\n"
         "A register holds the bits of its value, zero-extended. Where `s64` is listed, the type "
-        "suffix may be left out.\nWith two suffixes, the first is the destination's.\n");
+        "suffix may be left out.\nWith two suffixes, the first is the destination's. "
+        "An instruction that only one family has is marked (A2) or (950).\n");
     print_scalar_group(out, GROUP_ARITHMETIC, "Scalar arithmetic");
     print_scalar_group(out, GROUP_CONTROL, "Control");
     print_scalar_group(out, GROUP_MEMORY, "Scalar memory");

@@ -116,9 +116,7 @@ static uint64_t take_operands(Sweep *sweep, const Task *task)
         return TAKE_UNARY(sweep, task, VecScalar);
     case FORM_ID_VecShift:
         return TAKE_UNARY(sweep, task, VecShift);
-    case FORM_ID_VecConvert:
-        return TAKE_UNARY(sweep, task, VecConvert);
-    default:
+    default: /* the conversions' forms begin as this one */
         return TAKE_UNARY(sweep, task, VecUnary);
     }
 }

@@ -4,9 +4,9 @@
 
 #include "memory/runs.h"
 
-/* Floats are multiples of 2^-7 in [-1, 1), exact in every float type; integers lie in [0, 128) or,
- * if signed, [-64, 64). A value depends only on the seed and its position. The range starts at a
- * multiple of 8. */
+/* Floats are multiples of 2^-7 in [-1, 1), exact in floats of 16 bits or more; integers lie in
+ * [0, 128) or, if signed, [-64, 64). A value depends only on the seed and its position. The range
+ * starts at a multiple of 8. */
 void fill_random(uint8_t *bytes, Range range, DType type, uint64_t seed);
 
 /* 0, 1, 2 and so on; integers wrap. */
