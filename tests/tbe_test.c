@@ -99,6 +99,19 @@ TEST(an_atomic_output_starts_at_zero)
     numpy("assert np.load('y.npy').tolist() == list(range(0, 16, 2))");
 }
 
+TEST(constants_of_one_name_keep_their_own_values)
+{
+    scratch_file("two.py",
+                 "from tbe import tik\n"
+                 "k = tik.Tik()\n"
+                 "y = k.Tensor('int32', (2,), tik.scope_gm, 'y')\n"
+                 "for i in range(2):\n"
+                 "    c = k.Tensor('int32', (1,), tik.scope_gm, 'c-0', init_value=5 + i)\n"
+                 "    y[i] = k.Scalar('int32', init_value=c[0])\n"
+                 "k.BuildCCE('two', [], [y])\n");
+    must_run_python(0, "two.py --expect y=s32[2]:5,6");
+}
+
 TEST(an_operator_can_be_built)
 {
     must(0, "ascsim build examples/tbe_softmax.py --arg x=f16[9,33] -o softmax.bin");
@@ -110,6 +123,8 @@ TEST(what_is_missing_is_named)
     assert_contains(must_run_python(2, "examples/tbe_softmax.py").err,
                     "x needs a shape and a type");
     assert_contains(must_run_python(2, "examples/tbe_softmax.py --arg x=s8[4]").err, "x is int8");
+    assert_contains(must_run_python(2, "examples/tbe_softmax.py --arg x=f16[4] -D x.shape=4").err,
+                    "-D x.shape takes a list");
     scratch_file("lacking.py", "from tbe import tik\ntik.Tik().vrpsort16\n");
     assert_contains(must_run_python(3, "lacking.py").err, "tik.Tik.vrpsort16 is not supported");
 }
@@ -123,6 +138,7 @@ void test_cases(TCase *cases)
     tcase_add_test(cases, disable_sync_makes_the_tik_example_race);
     tcase_add_test(cases, the_tutorials_spelling_runs);
     tcase_add_test(cases, an_atomic_output_starts_at_zero);
+    tcase_add_test(cases, constants_of_one_name_keep_their_own_values);
     tcase_add_test(cases, an_operator_can_be_built);
     tcase_add_test(cases, what_is_missing_is_named);
 }

@@ -211,7 +211,20 @@ def scopes():
     k.check()
 
 
+def first_values():
+    """Each tensor keeps its own, whatever it is called."""
+    k = Kernel()
+    for value, name in enumerate(("same", "same", "no-identifier"), 1):
+        constant = k.Tensor("int32", (8,), tik.scope_gm, name, init_value=value)
+        local = k.Tensor("int32", (8,), tik.scope_ubuf, "local")
+        k.data_move(local, constant, 0, 1, 1, 0, 0)
+        k.expect(local, np.full(8, value))
+    k.output(np.full(8, 7), "int32", init_value=7)
+    k.output(np.zeros(16), "bfloat16", is_atomic_add=True)
+    k.check()
+
+
 for case in (masks_and_strides, selections, reductions, control, jumps, cores, transposes,
-             whole_tensors, products, convolution, scopes):
+             whole_tensors, products, convolution, scopes, first_values):
     case()
 print("done")

@@ -63,6 +63,11 @@ def quoted(text: str) -> str:
     return '"' + re.sub(r'[\x01-\x1f"\\]', lambda c: f"\\x{ord(c[0]):02x}", text) + '"'
 
 
+def identifier(name: str) -> str:
+    """As findings and --arg spell it."""
+    return re.sub(r"\W|^(?=\d)|^$", "_", name)
+
+
 def _text(operand: Operand) -> str:
     if isinstance(operand, str):
         return quoted(operand)
@@ -100,6 +105,7 @@ class Program:
         self.attrs = attrs  # family, language, kind, and what its passes are to know
         self.params: list[Var | Buffer] = []
         self.loc = 0
+        self.open_loops = 0
         self._lines: list[tuple[int, str | Buffer, str]] = []  # depth, statement, what follows
         self._depth = 0
         self._locs: dict[tuple[str, int, int, str, int], int] = {}
@@ -121,7 +127,7 @@ class Program:
 
     def fresh(self, name: str) -> str:
         """A name of the IR that nothing else has, and that findings show as `name`."""
-        name = re.sub(r"\W|^(?=\d)|^$", "_", name)
+        name = identifier(name)
         count = self._uses[name] = self._uses.get(name, 0) + 1
         return name if count == 1 else f"{name}.{count - 1}"
 
@@ -183,14 +189,23 @@ class Program:
         self._lines.append((self._depth, "}", ""))
 
     @contextlib.contextmanager
+    def _loop(self, head: str) -> Iterator[None]:
+        self.open_loops += 1
+        try:
+            with self._block(head):
+                yield
+        finally:
+            self.open_loops -= 1
+
+    @contextlib.contextmanager
     def loop(self, name: str, start: Value, end: Value, step: Value = 1, dtype: str = "s64",
              **attrs: Operand) -> Iterator[Var]:
         var = Var(self.fresh(name), dtype)
-        with self._block(f"for {var}: {dtype} in {_text([start, end, step])[1:-1]}{_attrs(attrs)}"):
+        with self._loop(f"for {var}: {dtype} in {_text([start, end, step])[1:-1]}{_attrs(attrs)}"):
             yield var
 
     def while_(self, condition: Value, **attrs: Operand) -> contextlib.AbstractContextManager[None]:
-        return self._block(f"while {_text(condition)}{_attrs(attrs)}")
+        return self._loop(f"while {_text(condition)}{_attrs(attrs)}")
 
     def if_(self, condition: Value) -> contextlib.AbstractContextManager[None]:
         return self._block(f"if {_text(condition)}")

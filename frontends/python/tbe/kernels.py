@@ -36,8 +36,14 @@ def size_of(dtype: str) -> int:
     return scalars.bits_of(ir_dtype(dtype)) // 8
 
 
+def sizes_in(shape: Any) -> tuple[Any, ...]:
+    if not isinstance(shape, Iterable) or isinstance(shape, str):
+        raise Refusal(f"a shape is a list or a tuple, such as (128,), not {shape!r}")
+    return tuple(shape)
+
+
 def checked_shape(shape: Iterable[Any]) -> tuple[int, ...]:
-    sizes = tuple(shape)
+    sizes = sizes_in(shape)
     if not all(isinstance(size, numbers.Integral) and 0 < int(size) < 1 << 31 for size in sizes):
         raise Refusal(f"each size of a shape must be a positive whole number, not {list(sizes)}")
     return tuple(map(int, sizes))
@@ -45,6 +51,14 @@ def checked_shape(shape: Iterable[Any]) -> tuple[int, ...]:
 
 def as_list(things: Any) -> list[Any]:
     return list(things) if isinstance(things, (list, tuple)) else [things]
+
+
+def checked_axes(axis: Any, rank: int, owner: object) -> list[int]:
+    """One or several, counted from the front and in order."""
+    if not all(isinstance(one, numbers.Integral) and -rank <= int(one) < rank
+               for one in as_list(axis)):
+        raise Refusal(f"{owner} has no axis {axis}")
+    return sorted({int(one) % rank for one in as_list(axis)})
 
 
 def new_program(name: str, **attrs: ir.Operand) -> ir.Program:
@@ -59,12 +73,20 @@ def locate(program: ir.Program, place: tuple[str, int] | None = None) -> None:
 
 @dataclass
 class Port:
-    """A tensor that the caller passes."""
+    """A tensor in GM."""
 
     name: str
     dtype: str
     shape: tuple[int, ...]
     is_output: bool
+    content: bytes | None = None  # that an output starts with
+
+    def new_array(self) -> Any:
+        numpy, dtype = importlib.import_module("numpy"), tensors.dtype_named(self.dtype)
+        if self.content is None:
+            return tensors.empty(self.shape, dtype, numpy.empty(0))
+        flat = numpy.frombuffer(bytearray(self.content), tensors.numpy_dtype(dtype))
+        return flat[:math.prod(self.shape)].reshape(self.shape)
 
     def check(self, array: Any) -> None:
         dtype = tensors.long_name(tensors.dtype_of(array))
@@ -74,28 +96,34 @@ class Port:
 
 
 class Built(abc.ABC):
-    """Its parameters are the ports, then any scalars, then workspaces and constants."""
+    """Its parameters are the ports, then any scalars, then workspaces and constants, and then
+    the temporaries that the compiler keeps."""
 
     def __init__(self, name: str, ports: list[Port], blocks: int) -> None:
         self.name, self.ports, self.blocks = name, ports, blocks
         self.workspaces: list[Port] = []
-        self.contents: dict[str, bytes] = {}  # that a port or workspace starts with
         built.append(self)
 
     @abc.abstractmethod
     def text(self, names: Sequence[str]) -> str:
-        """The IR, with these names for the ports."""
+        """The IR, with these names for the ports and then the workspaces."""
+
+    def distinct_names(self, of_ports: Sequence[str]) -> list[str]:
+        """For `text`. An operator may give several tensors one name, but arguments go by name."""
+        names: list[str] = []
+        for name in map(ir.identifier, [*of_ports, *(port.name for port in self.workspaces)]):
+            while name in names:
+                name += "_"
+            names.append(name)
+        return names
 
     def launch(self, arrays: Sequence[Any], values: Sequence[object] = ()) -> None:
         """Takes a NumPy array for each port, and a number for each scalar."""
-        numpy = importlib.import_module("numpy")
-        kernel = runtime.Kernel(self.text([port.name for port in self.ports]))
-        hidden = [
-            numpy.frombuffer(bytearray(self.contents[param.name]), tensors.numpy_dtype(param.dtype))
-            if param.name in self.contents
-            else tensors.empty(param.shape or (1,), param.dtype, numpy.empty(0))
-            for param in kernel.params[len(arrays) + len(values):]]
-        kernel.launch(self.blocks, [*arrays, *values, *hidden])
+        kernel = runtime.Kernel(self.text(self.distinct_names([port.name for port in self.ports])))
+        args = [*arrays, *values, *(port.new_array() for port in self.workspaces)]
+        added = [Port(param.name, param.dtype, param.shape or (1,), True)
+                 for param in kernel.params[len(args):]]
+        kernel.launch(self.blocks, [*args, *(port.new_array() for port in added)])
 
 
 built: list[Built] = []  # in this process, in order

@@ -32,18 +32,18 @@ def error_at(function: Callable[..., Any], message: str) -> CompileError:
     return CompileError(message, code.co_filename, code.co_firstlineno)
 
 
-def _at_start(port: Port, content: bytes | None) -> entries.Argument:
-    if content and any(content):
-        return content
-    return TensorSpec(kernels.ir_dtype(port.dtype), port.shape, unwritten=not content,
-                      zeroed=bool(content))
+def _at_start(port: Port) -> entries.Argument:
+    if port.content and any(port.content):
+        return port.content
+    return TensorSpec(kernels.ir_dtype(port.dtype), port.shape, unwritten=not port.content,
+                      zeroed=bool(port.content))
 
 
 def plan_of(kernel: Built, names: Sequence[str], request: Request) -> Plan:
     """`names` are for the ports."""
-    ports = [*zip(kernel.ports, names), *((port, port.name) for port in kernel.workspaces)]
-    arguments = {name: _at_start(port, kernel.contents.get(port.name))
-                 for port, name in ports if port.is_output}
+    names = kernel.distinct_names(names)
+    arguments = {name: _at_start(port)
+                 for port, name in zip(kernel.ports + kernel.workspaces, names) if port.is_output}
     return Plan(kernel.text(names), request.blocks or kernel.blocks, arguments)
 
 
@@ -51,6 +51,9 @@ def _description(request: Request, name: str, spec: TensorSpec) -> dict[str, Any
     usual = {4: "NCHW", 5: "NC1HWC0"}.get(len(spec.shape), "ND")
     given = {key: request.value(f"{name}.{key}")
              for key in ("shape", "dtype", "format", "ori_shape", "ori_format")}
+    for key in ("shape", "ori_shape"):
+        if not isinstance(given[key], (list, tuple, type(None))):
+            raise CompileError(f"-D {name}.{key} takes a list such as [8,64], not {given[key]}")
     shape = tuple(given["shape"] or spec.shape)
     layout = given["format"] or usual
     return {"shape": shape, "dtype": given["dtype"] or tensors.long_name(spec.dtype),

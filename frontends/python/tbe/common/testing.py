@@ -6,7 +6,6 @@ import functools
 import importlib
 from typing import Any, Callable, Iterator, Sequence
 
-from ascsim import tensors
 from ascsim.errors import lacking
 
 from .. import kernels
@@ -80,8 +79,7 @@ def run(*args: Any) -> None:
         raise Refusal("run comes after build, and takes an array for each of its tensors")
     for port, array in zip(session.graph.ports, arrays):
         port.check(array)
-    watched = [tensors.empty(port.shape, tensors.dtype_named(port.dtype), arrays[0])
-               for port in session.graph.ports[session.listed:]]
+    watched = [port.new_array() for port in session.graph.ports[session.listed:]]
     session.graph.launch([*arrays, *watched])
     for (_, watch), values in zip(session.watches, watched):
         watch(values)

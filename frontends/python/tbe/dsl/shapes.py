@@ -42,10 +42,7 @@ def reshape(tensor: Tensor, shape: Sequence[int]) -> Tensor:
 
 def _reduced(op: str, x: Tensor, axis: Any, keepdims: bool) -> Tensor:
     """In its working type, which for sums and products of floats has 32 bits."""
-    rank = len(x.shape)
-    if not all(-rank <= one < rank for one in kernels.as_list(axis)):
-        raise Refusal(f"{x} has no axis {axis}")
-    axes = {int(one) % rank for one in kernels.as_list(axis)}
+    axes = kernels.checked_axes(axis, len(x.shape), x)
     working = working_type(x.dtype, f"reduce_{op}")
     working = "float32" if is_float(working) and op in ("sum", "prod") else working
     shape = [1 if d in axes else size for d, size in enumerate(x.shape)

@@ -1,7 +1,8 @@
 """TIK. Its calls write instructions as if they ran one after another; the scheduler adds sync.
 
 values   scalars and expressions        builder  declarations, control flow and BuildCCE
-tensor   views of memory                moves, vector, cube, whole   the families of calls
+tensor   views of memory                built    the kernel that results, and tikdb
+moves, vector, cube, whole   the families of calls
 """
 from __future__ import annotations
 

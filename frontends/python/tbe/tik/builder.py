@@ -1,11 +1,10 @@
-"""A TIK kernel's declarations and control flow, and how it is built and debugged."""
+"""A TIK kernel's declarations and control flow, up to BuildCCE."""
 from __future__ import annotations
 
 import contextlib
 import importlib
 import math
-import sys
-from typing import Any, Iterator, Mapping, Sequence
+from typing import Any, Iterator, Sequence
 
 from ascsim import ir, scalars, tensors
 from ascsim.errors import Unsupported
@@ -13,8 +12,9 @@ from ascsim.scalars import Value
 
 from .. import kernels
 from ..common import platform
-from ..kernels import Built, Port, Refusal
+from ..kernels import Port, Refusal
 from . import tensor, values
+from .built import Debugger, Kernel
 from .tensor import Lifetime, need_tensor
 from .values import Expr, index_of, ranged, value_of
 
@@ -31,81 +31,19 @@ def rounding(round_mode: str | None) -> str:
     return _ROUNDINGS[round_mode or ""]
 
 
-class _Kernel(Built):
-    """The program reaches GM through views, so that its parameters can be named last."""
-
-    def __init__(self, program: ir.Program, ports: list[Port], blocks: int,
-                 views: Sequence[ir.Buffer], inputs: Sequence[values.Scalar]) -> None:
-        super().__init__(program.name, ports, blocks)
-        self.program, self.views, self.inputs = program, views, inputs
-
-    def text(self, names: Sequence[str]) -> str:
-        self.program.params = []
-        ports = [*zip(self.ports, names), *((port, port.name) for port in self.workspaces)]
-        for (port, name), view in zip(ports, self.views):
-            param = self.program.tensor_param(name, view.dtype, port.shape)
-            view.attrs["at"] = ir.address_of(param)
-        self.program.params[len(names):len(names)] = [
-            scalar.var for scalar in self.inputs if isinstance(scalar.var, scalars.Var)]
-        return self.program.text()
-
-
-class Debugger:
-    """tikdb. It does not stop for commands: it launches the kernel, with every check."""
-
-    def __init__(self, builder: Builder, is_enabled: bool) -> None:
-        self._builder, self._is_enabled = builder, is_enabled
-
-    def start_debug(self, feed_dict: Mapping[str, Any], interactive: bool = True) -> list[Any]:
-        kernel, numpy = self._builder.kernel, importlib.import_module("numpy")
-        if not kernel or not self._is_enabled:
-            raise Refusal("start_debug needs Tik(disable_debug=False), and comes after BuildCCE")
-        wanted = [port.name for port in kernel.ports if not port.is_output]
-        wanted += [scalar.name for scalar in kernel.inputs]
-        if set(wanted) != set(feed_dict):
-            raise Refusal(f"feed_dict must have {wanted}, not {list(feed_dict)}")
-        arrays = []
-        for port in kernel.ports:
-            if port.is_output:
-                array = tensors.empty(port.shape, tensors.dtype_named(port.dtype), numpy.empty(0))
-                arrays.append(numpy.zeros_like(array) if port.name in kernel.contents else array)
-            else:
-                arrays.append(numpy.array(feed_dict[port.name], order="C"))
-                port.check(arrays[-1])
-        kernel.launch(arrays, [feed_dict[scalar.name] for scalar in kernel.inputs])
-        return [array for array, port in zip(arrays, kernel.ports) if port.is_output]
-
-    def debug_print(self, expr: str) -> None:
-        """`expr` is Python, for the caller's names."""
-        if not self._is_enabled:
-            return
-        caller, program = sys._getframe(1), self._builder.here()
-        found = eval(expr, caller.f_globals, caller.f_locals)
-        for one in found if isinstance(found, tuple) else (found,):
-            if isinstance(one, tensor.Tensor):
-                count = tensor.product(one.sizes)
-                program.call("isa.dump", one.space, one.region(count * one.width), count,
-                             type=one.buffer.dtype)
-            elif isinstance(one, Expr) and scalars.is_float(scalars.dtype_of(one.value)):
-                program.call("isa.print", "%g\n", scalars.cast("f64", one.value))
-            elif isinstance(one, Expr):
-                program.call("isa.print", "%ld\n", one.value)
-            else:
-                program.call("isa.print", f"{one}\n".replace("%", "%%"))
-
-
 class Builder:
     def __init__(self, profiling: object = None, disable_debug: bool = True,
                  err_msg_level: int = 0, block_size: int = 32) -> None:
         if block_size != 32:
             raise Unsupported("a block_size other than 32")
         self.program = kernels.new_program("")
-        self.kernel: _Kernel | None = None
+        self.kernel: Kernel | None = None
         self.tikdb = Debugger(self, not disable_debug)
         self.spaces: set[str] = set()
         self.is_unsynced = self._meets = self._is_on_cores = False
         self._lifetime = Lifetime()
-        self._in_gm: list[tuple[tensor.Tensor, bool, bytes | None]] = []  # if hidden; its content
+        self._in_gm: list[tuple[tensor.Tensor, bool]] = []  # and whether BuildCCE may omit it
+        self._contents: dict[ir.Buffer, bytes] = {}  # that tensors in GM start with
         self._inputs: list[values.Scalar] = []
         self._blocks: set[int] = set()
         self._taken: Value | None = None  # whether an arm of the if_scope that just ended has run
@@ -120,7 +58,7 @@ class Builder:
                enable_buffer_reuse: bool = False, no_reuse_list: object = None,
                reuse_list: object = None, is_workspace: bool = False, is_atomic_add: bool = False,
                max_mem_size: int | None = None, init_value: Any = None) -> tensor.Tensor:
-        dtype, sizes = kernels.checked_dtype(dtype), tuple(index_of(size) for size in shape)
+        dtype, sizes = kernels.checked_dtype(dtype), tuple(map(index_of, kernels.sizes_in(shape)))
         if scope not in _SPACES:
             raise Refusal(f"there is no scope {scope!r}")
         if reuse_list or (init_value is not None and scope != platform.scope_gm):
@@ -139,8 +77,11 @@ class Builder:
                                Lifetime() if is_global else self._lifetime)
         self.spaces.add(buffer.space)
         if is_global:
-            content = _content(dtype, count, 0 if is_atomic_add else init_value)
-            self._in_gm.append((result, is_workspace or init_value is not None, content))
+            self._in_gm.append((result, is_workspace or init_value is not None))
+            if is_atomic_add:
+                self._contents[buffer] = bytes(count * result.width)
+            elif init_value is not None:
+                self._contents[buffer] = _content(dtype, count, init_value)
         return result
 
     def Scalar(self, dtype: str = "int64", name: str = "reg_buf",
@@ -292,19 +233,23 @@ class Builder:
                          if isinstance(one, values.Scalar)]
         if len(set(listed)) < len(listed) or {*scalar_inputs} != {*self._inputs}:
             raise Refusal("BuildCCE must list no tensor twice, and every InputScalar")
-        hidden = [one for one, _, _ in self._in_gm if one.buffer not in listed]
-        for one, is_hidden, _ in self._in_gm:
+        hidden = [one for one, _ in self._in_gm if one.buffer not in listed]
+        for one, is_hidden in self._in_gm:
             if one in hidden and not is_hidden:
                 raise Refusal(f"{one} is neither an input, an output nor a workspace")
         self.program.name = kernel_name
         self.program.attrs.update(kind=self._kind(),
                                   for_other_chip=int(platform.is_for_other_chip()))
-        self.kernel = _Kernel(self.program, [_port(*each) for each in given],
-                              max(self._blocks, default=1),
-                              [*listed, *(one.buffer for one in hidden)], scalar_inputs)
-        self.kernel.workspaces = [_port(one, True) for one in hidden]
-        self.kernel.contents = {one.name: content for one, _, content in self._in_gm if content}
+        self.kernel = Kernel(self.program, [self._port(*each) for each in given],
+                             max(self._blocks, default=1),
+                             [*listed, *(one.buffer for one in hidden)], scalar_inputs)
+        self.kernel.workspaces = [self._port(one, True) for one in hidden]
         return self
+
+    def _port(self, one: tensor.Tensor, is_output: bool) -> Port:
+        is_known = all(isinstance(size, int) for size in one.sizes)
+        shape = kernels.checked_shape(one.sizes if is_known else one.buffer.shape)
+        return Port(one.name, one.dtype, shape, is_output, self._contents.get(one.buffer))
 
 
 class _ScalarArray:
@@ -317,16 +262,10 @@ class _ScalarArray:
         return values.Scalar(self.program, element, self.dtype)
 
 
-def _port(one: tensor.Tensor, is_output: bool) -> Port:
-    is_known = all(isinstance(size, int) for size in one.sizes)
-    shape = kernels.checked_shape(one.sizes if is_known else one.buffer.shape)
-    return Port(one.name, one.dtype, shape, is_output)
-
-
-def _content(dtype: str, count: int, given: Any) -> bytes | None:
-    if given is None:
-        return None
+def _content(dtype: str, count: int, given: Any) -> bytes:
     numpy = importlib.import_module("numpy")
+    if tensors.numpy_dtype(kernels.ir_dtype(dtype)).metadata:  # NumPy cannot convert to it
+        raise Unsupported(f"init_value for a tensor of {dtype}")
     flat = numpy.array(given, dtype).ravel()
     if flat.size not in (1, count):
         raise Refusal(f"init_value has {flat.size} elements, but the tensor has {count}")

@@ -73,7 +73,7 @@ class Tensor:
         return is_multiple(self.offset, 32 // self.width)
 
     def reshape(self, new_shape: Sequence[Any]) -> Tensor:
-        sizes = tuple(index_of(size) for size in new_shape)
+        sizes = tuple(map(index_of, kernels.sizes_in(new_shape)))
         if not self.is_contiguous() or differ(product(sizes), product(self.sizes)):
             raise Refusal(f"{self} cannot be reshaped to {list(sizes)}")
         return dataclasses.replace(self, sizes=sizes, strides=packed_strides(sizes))

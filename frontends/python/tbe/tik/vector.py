@@ -68,6 +68,8 @@ class VectorCalls(Builder):
     @contextlib.contextmanager
     def _masked(self, mask: Any, width: int, mask_mode: str = "normal") -> Iterator[Value]:
         """One task under the mask, which is a count or two words. Gives the lanes that it spans."""
+        if mask_mode not in ("normal", "counter"):
+            raise Refusal(f'mask_mode must be "normal" or "counter", not {mask_mode!r}')
         lanes: Value = 256 // width
         words: Sequence[Value]
         if mask_mode == "counter":

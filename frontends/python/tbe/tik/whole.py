@@ -9,7 +9,7 @@ from typing import Any, Callable, Iterator
 from ascsim import ir, scalars
 from ascsim.errors import Unsupported
 
-from ..kernels import Refusal
+from ..kernels import Refusal, checked_axes
 from .builder import Builder, rounding
 from .tensor import Tensor, need_same_type, need_tensor, product
 from .values import differ, is_multiple, value_of
@@ -91,8 +91,7 @@ class WholeCalls(Builder):
     def _reduce_whole(self, kind: str, dst: Tensor, src: Tensor, axis: Any) -> None:
         who, rank = f"h_reduce_{kind}", len(need_tensor(src, f"h_reduce_{kind}", "UB").sizes)
         need_same_type(who, need_tensor(dst, who, "UB"), src)
-        axes = list(range(rank)) if axis is None else sorted(
-            one % rank for one in (axis if isinstance(axis, (list, tuple)) else [axis]))
+        axes = list(range(rank)) if axis is None else checked_axes(axis, rank, src)
         first, end = axes[0], axes[-1] + 1
         if axes != list(range(first, end)) or (first > 0 and end < rank):
             raise Unsupported(f"{who} along axes that are neither the first nor the last")

@@ -53,9 +53,8 @@ def refine_shapes_for_broadcast(shape1: Sequence[int],
 
 def axis_check(shape_len: int, axis: Any) -> Any:
     """Counted from the front, and if there are several, in order."""
-    if not all(-shape_len <= one < shape_len for one in kernels.as_list(axis)):
-        raise Refusal(f"a shape of rank {shape_len} has no axis {axis}")
-    return axis % shape_len if isinstance(axis, int) else sorted({one % shape_len for one in axis})
+    axes = kernels.checked_axes(axis, shape_len, f"a shape of rank {shape_len}")
+    return axes if isinstance(axis, (list, tuple)) else axes[0]
 
 
 def refine_axis(axis: Any, shape: Sequence[int]) -> Any:
