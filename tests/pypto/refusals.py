@@ -150,6 +150,29 @@ def case_mistakes_in_a_body():
         assert message in refusal(kernel, x), body
 
 
+def case_options_that_a_store_lacks():
+    vf = pl.Vf
+
+    @pl.vector_function
+    def woven(tile):
+        mask = vf.create_mask()
+        data = vf.load_align(tile)
+        vf.store_align(tile, data, data, mask, dist=pl.StoreDist.INTLV, post_update=True)  # here
+
+    @pl.vector_function
+    def of_a_mask(tile):
+        mask = vf.create_mask()
+        vf.store_align(tile, mask, block_stride=2)  # here
+
+    for body, message in ((woven, "INTLV takes no"), (of_a_mask, "a mask is stored with no")):
+        @pl.jit
+        def kernel(x: Floats):
+            with pl.section_vector():
+                body(pl.make_tile(SQUARE, addr=0))
+
+        assert message in refusal(kernel, x), body
+
+
 def case_a_flag_needs_both_kinds_of_core():
     @pl.jit
     def kernel(x: Floats):  # here

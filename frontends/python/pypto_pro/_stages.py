@@ -214,7 +214,8 @@ class PipelineReader(KernelReader):
                 self.branch(due, lambda: self.read_stage(stage, task))
 
     def read_stage(self, stage: _Stage, task: Value) -> None:
-        """The flags go around the whole section, or with sync_only around the call."""
+        """The flags go around the whole section, or with sync_only around the call. As in the real
+        compiler, the call's keyword arguments are dropped."""
         def flags(wanted: bool) -> contextlib.AbstractContextManager[None]:
             self.move_to(stage.call)
             return contextlib.nullcontext() if not wanted else self.program.scope(

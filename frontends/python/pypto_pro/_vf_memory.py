@@ -3,7 +3,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ascsim.scalars import Value
+from ascsim.scalars import Expr, Value
 
 from ._dtypes import DataType
 from ._enums import DataCopyMode, LoadDist, MemBarMode, StoreDist
@@ -83,11 +83,17 @@ def store_align(dst: Any, src: Any, /, *args: Any, dist: Any = None, data_copy_m
     target, post = UbPointer.to(dst), _post(post_update)
     name = "NORM" if dist is None else expect(dist, StoreDist, "dist").name
     first, second, third = [*args, None, None, None][:3]
+    has_block_options = any(isinstance(stride, Expr) or stride for stride in
+                            (block_stride, repeat_stride)) or data_copy_mode is not None
     if is_mask(src):
+        require(not has_block_options, "a mask is stored with no data_copy_mode and no strides")
         return _store_mask(target, src, first, name, bool(post_update and args))
     data = register(src)
     word, suffix = _spread(_STORES, name, data.dtype)
     if not word:
+        require(len(args) == 2, f"{name} takes two registers and a mask")
+        require(not (has_block_options or post_update),
+                f"{name} takes no data_copy_mode, strides or post_update")
         emit("vsts2", data, register(first), target.address(), type=suffix)
     elif _by_blocks(data_copy_mode):
         emit("vsstb", data, target.address(post_update), mask_of(first),
@@ -127,6 +133,7 @@ def load_unalign(ureg: Any, src_ptr: Any, stride: Any = None, /, *,
 
 def load(src_ptr: Any, stride: Any = None, /, *, post_update: bool = False,
          repeat_stride: Any = None, count: Any = None) -> Result:
+    """Like the real one, it reads none of the keywords."""
     return _load_unaligned(None, src_ptr, stride)
 
 
@@ -153,7 +160,7 @@ def store_unalign_post(dst_ptr: Any, align_reg: Any, stride: Any = None, /, *,
 
 def store(dst_ptr: Any, src: Any, count: Any = None, *, post_update: bool = False,
           repeat_stride: Any = None) -> None:
-    """The pointer always advances."""
+    """Like the real one, it always advances the pointer by the count, whatever the keywords."""
     address, ureg = UbPointer.to(dst_ptr).address(True), load_unalign_init()
     size = REGISTER_BYTES if count is None else index(count, "count") * size_of(register(src).dtype)
     emit("vstus", register(src), ureg, address, size, "update")

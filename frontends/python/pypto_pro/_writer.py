@@ -21,7 +21,6 @@ class Gap(str):
 
     lines: list[_Line]
     depth: int
-    loc: int
 
 
 @dataclass
@@ -60,7 +59,7 @@ class Writer(ir.Program):
 
     def gap(self) -> Gap:
         gap = Gap()
-        gap.lines, gap.depth, gap.loc = [], self._depth, self.loc
+        gap.lines, gap.depth = [], self._depth
         self._lines.append((self._depth, gap, ""))
         return gap
 

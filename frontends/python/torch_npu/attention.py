@@ -39,7 +39,8 @@ def npu_fusion_attention(query: Tensor, key: Tensor, value: Tensor, head_num: in
     """The output, each row's maximum and sum eight times over, and four results of dropout."""
     refuse("npu_fusion_attention", input_layout=input_layout not in ("BNSD", "BSND", "BSH", "SBH"),
            pse=pse is not None, padding_mask=padding_mask is not None, keep_prob=keep_prob != 1,
-           sparse_mode=sparse_mode > 4, **{name: bool(given) for name, given in others.items()})
+           sparse_mode=sparse_mode > 4,
+           **{name: torch.is_tensor(given) or bool(given) for name, given in others.items()})
     size = query.shape[-1] // head_num
     q, k, v = (_heads_first(x, input_layout, size) for x in (query, key, value))
     k, v = (x.repeat_interleave(head_num // x.shape[1], 1) for x in (k, v))
