@@ -66,6 +66,36 @@ TEST(a_script_that_fails_shows_its_own_traceback)
     must(0, "cp tests/python/steps.py . && ! /usr/bin/python3 steps.py a2");
 }
 
+static const struct {
+    const char *script;
+    int status;
+    const char *err;
+} slips[] = {
+    {"from tilelang.autotuner import AutoTuner", 3,
+     "slip.py:1: error: tilelang.autotuner.AutoTuner is not supported"},
+    {"from tilelang import carver", 3, "slip.py:1: error: tilelang.carver is not supported"},
+    {"import pypto_pro.language as pl\npl.pipeline.magic", 3, "pipeline.magic is not supported"},
+    {"from tilelang import ascend\nfrom tilelang.ascend import layout", 3, "nothing was launched"},
+    {"import tilelang\ntilelang.jit(outidx=1)(lambda: 0)", 2,
+     "slip.py:2: error: TypeError: got an unexpected keyword argument 'outidx'"},
+    {"from tbe import tik\ntik.Tik().scalar_abs(1, 2)", 2, "slip.py:2: error: AttributeError"},
+};
+
+TEST(a_slip_in_calling_a_language_has_a_line_and_no_traceback)
+{
+    scratch_file("slip.py", slips[_i].script);
+    const char *err = must_run_python(slips[_i].status, "slip.py").err;
+    assert_contains(err, slips[_i].err);
+    assert_lacks(err, "Traceback");
+}
+
+TEST(a_module_is_run_once)
+{
+    scratch_file("once.py", "print('ran')\n");
+    ck_assert_str_eq(must_run_python(3, "-m once").out, "ran\n");
+    assert_contains(must_run_python(2, "-m json.absent").err, "has no module named json.absent");
+}
+
 TEST(a_script_has_the_reports_of_a_host_program)
 {
     Run run =
@@ -143,6 +173,9 @@ TEST(an_operator_that_torch_npu_lacks_gives_no_verdict)
     scratch_file("lacks.py", "import torch_npu\ntorch_npu.npu_magic()\n");
     assert_contains(must_run_python(3, "lacks.py").err,
                     "lacks.py:2: error: torch_npu.npu_magic is not supported");
+    scratch_file("sink.py", "import torch, torch_npu\nx = torch.ones(1, 1, 2, 2)\n"
+                            "torch_npu.npu_fusion_attention(x, x, x, 1, 'BNSD', sink=x)\n");
+    assert_contains(must_run_python(3, "sink.py").err, "with this sink is not supported");
 }
 
 TEST(pytest_fails_each_test_that_has_an_error)
@@ -207,6 +240,9 @@ void test_cases(TCase *cases)
     tcase_add_test(cases, pytorch_has_an_npu_device);
     tcase_add_loop_test(cases, a_script_ends_with_the_status_of_the_contract, 0, COUNT_OF(endings));
     tcase_add_test(cases, a_script_that_fails_shows_its_own_traceback);
+    tcase_add_loop_test(cases, a_slip_in_calling_a_language_has_a_line_and_no_traceback, 0,
+                        COUNT_OF(slips));
+    tcase_add_test(cases, a_module_is_run_once);
     tcase_add_test(cases, kernels_of_one_name_are_dumped_apart);
     tcase_add_test(cases, a_script_has_the_reports_of_a_host_program);
     tcase_add_test(cases, the_launches_of_every_process_count_and_are_saved);

@@ -37,6 +37,7 @@ static const struct {
       {"shapes", 2, "cannot multiply 32 x 16 by 32 x 16 into 32 x 32"},
       {"halves", 2, "T.dual_copy needs a to be half of x"},
       {"outside", 3, "T.Parallel outside T.SimtVF"},
+      {"break", 3, "break in a loop that is unrolled explicitly"},
       {"global", 3, "it reaches x, which is not in UB"},
       {"gather", 3, "the places in b are not evenly spaced"},
       {"collision", 3, "several iterations store to one element of a"},

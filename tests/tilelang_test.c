@@ -69,6 +69,16 @@ TEST(a_kernel_that_nothing_launches_runs_from_the_options)
     must_run_python(1, "tests/tilelang/defined.py --kernel unordered");
 }
 
+TEST(a_factory_takes_a_list_from_the_options)
+{
+    scratch_file("k.py", "import tilelang, tilelang.language as T\n"
+                         "@tilelang.jit\ndef make(shape):\n"
+                         "    @T.prim_func\n    def main(x: T.Tensor(shape, 'float')):\n"
+                         "        with T.Kernel(shape[1], is_npu=True):\n            pass\n"
+                         "    return main\n");
+    assert_contains(must_run_python(0, "k.py -D shape=[4,3]").err, "3 blocks");
+}
+
 static const struct {
     const char *statement, *options;
     int status;
@@ -76,6 +86,9 @@ static const struct {
 } endings[] = {
     {"T.shmem_put_nbi(x, x, 8, 1)", "", 3, "k.py:8: error: tilelang.language.shmem_put_nbi is not"},
     {"T.alloc_ub((8,), 'int4')", "", 3, "k.py:8: error: the type int4 is not supported"},
+    {"T.tile.tanh(x, x)", "", 3, "ascsim: k.py:8: tilelang.language.tile.tanh is not supported"},
+    {"T.alloc_ub((8,), 'int4')", "", 3, "ascsim: k.py:8: the type int4 is not supported"},
+    {"T.reinterpretcast(x, x, 'half')", "", 3, "T.reinterpretcast to half of x, which is float32"},
     {"tilelang.carver", "", 3, "tilelang.carver is not supported"},
     {"__import__('shmem')", "", 3, "k.py:8: error: shmem, which joins several devices, is not"},
     {"pass", ", platform='A5'", 3, "the A5 platform"},
@@ -110,5 +123,6 @@ void test_cases(TCase *cases)
                         COUNT_OF(races));
     tcase_add_test(cases, tiles_that_exceed_ub_are_reported);
     tcase_add_test(cases, a_kernel_that_nothing_launches_runs_from_the_options);
+    tcase_add_test(cases, a_factory_takes_a_list_from_the_options);
     tcase_add_loop_test(cases, a_kernel_ends_with_the_status_of_the_contract, 0, COUNT_OF(endings));
 }

@@ -20,6 +20,10 @@ def kernel(x, case):
         if case == "outside":
             for i in T.Parallel(64):
                 a[i] = b[i]
+        if case == "break":
+            for _ in T.serial(2):
+                for _ in T.unroll(2, explicit=True):
+                    T.loop_break()
         with T.SimtVF():
             for i in T.Parallel(64):
                 if case == "global":

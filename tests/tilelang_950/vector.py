@@ -223,4 +223,21 @@ def filled_once(x):
 
 
 same(filled_once(X), np.pad(X, ((0, 0), (0, 8)), constant_values=9))
+
+
+@tilelang.jit
+def left_early(y):
+    """A loop inside one that is unrolled can be left."""
+    y: T.Tensor((2,), S32)
+    with T.Kernel(1):
+        for i in T.unroll(2, explicit=True):
+            for j in T.serial(8):
+                if j > i + 2:
+                    break
+                y[i] = j
+
+
+last = np.zeros(2, np.int32)
+left_early(last)
+assert last.tolist() == [2, 3]
 print("done")

@@ -1,13 +1,14 @@
 """What goes wrong with a kernel, at the user's own line.
 
 Uncaught, each is shown as `file:line: error: message` and the source line, with no traceback.
-Where no file is given, the place is the innermost call from the user's code.
+Where no file is given, the place is that of user_place().
 """
 from __future__ import annotations
 
 import contextlib
 import linecache
 import os
+import re
 import site
 import sys
 from types import FrameType
@@ -32,9 +33,13 @@ def shown_path(file: str) -> str:
 
 
 def user_place() -> tuple[str, int]:
-    """The file and line from which the user's code called ours; ("", 0) if it did not."""
+    """The file and line from which the user's code called ours, or that is being read as a kernel,
+    whichever is innermost; ("", 0) if there is neither."""
     frame: FrameType | None = sys._getframe()
     while frame and is_own_file(frame.f_code.co_filename):
+        if "reader_at_work" in frame.f_code.co_varnames:  # see Reader.guarded
+            reader = frame.f_locals["reader_at_work"]
+            return reader.source.file, reader.line
         frame = frame.f_back
     return (frame.f_code.co_filename, frame.f_lineno) if frame else ("", 0)
 
@@ -97,9 +102,33 @@ class _Lacking(Unsupported, AttributeError):
     pass
 
 
+def _seeks_submodule() -> bool:
+    """`from a import b` asks for the attribute first, and asks again if there is no such module."""
+    frame: FrameType | None = sys._getframe()
+    while frame and frame.f_code.co_filename.startswith(HOME + os.sep):
+        frame = frame.f_back
+    return frame is not None and frame.f_code.co_name == "_handle_fromlist"
+
+
 def lacking(module: str, name: str) -> NoReturn:
     """For a module's __getattr__. A script that asks for the name gets no verdict. Installed
     packages, which probe every module for names of their own, are told only that it is absent."""
-    if name.startswith("_") or user_place()[0].startswith(_INSTALLED):
+    if name.startswith("_") or user_place()[0].startswith(_INSTALLED) or _seeks_submodule():
         raise AttributeError(f"module '{module}' has no attribute '{name}'")
     raise _Lacking(f"{module}.{name}")
+
+
+def is_own_module(name: str) -> bool:
+    package = sys.modules.get(name.partition(".")[0])
+    return is_own_file(getattr(package, "__file__", None) or "")
+
+
+def name_lacked(error: Exception) -> str | None:
+    """The name, if this is Python's own complaint that a module of ours has no such thing."""
+    pattern = (r"cannot import name '(?P<name>\w+)' from '(?P<module>[\w.]+)'"
+               if isinstance(error, ImportError)
+               else r"module '(?P<module>[\w.]+)' has no attribute '(?P<name>\w+)'")
+    found = re.match(pattern, str(error))
+    if found and is_own_module(found["module"]):
+        return f"{found['module']}.{found['name']}"
+    return None

@@ -19,7 +19,7 @@ from types import FunctionType
 from typing import Any, Callable, Iterable, MutableMapping, NoReturn
 
 from . import scalars
-from .errors import CompileError, SourceError, is_own_file
+from .errors import CompileError, SourceError, Unsupported, name_lacked
 from .ir import Program
 from .scalars import Expr
 
@@ -132,19 +132,13 @@ class Reader:
 
     def guarded(self, action: Callable[..., Any], *args: Any) -> Any:
         """Gives whatever goes wrong the place of the node in hand."""
+        reader_at_work = self  # noqa: F841 (errors.user_place reads it)
         try:
             return action(*args)
-        except SourceError as error:
-            if not error.__dict__.get("placed") and not _raised_by_user(error):
-                error.file, error.line = self.source.file, self.line
-            error.__dict__["placed"] = True
+        except SourceError:
             raise
         except Exception as error:
-            kind = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
-            placed = CompileError.also(ValueError if kind is Exception else kind)(
-                f"{type(error).__name__}: {error}", self.source.file, self.line)
-            placed.__dict__["placed"] = True
-            raise placed from error
+            raise _as_source_error(error) from error
 
     def read_Pass(self, node: ast.Pass) -> None:
         pass
@@ -244,9 +238,9 @@ class Reader:
         return function(*args, **kwargs)
 
 
-def _raised_by_user(error: SourceError) -> bool:
-    """Whether it came through a plain function of the user's, whose line it then has already."""
-    trace = error.__traceback__
-    while trace and is_own_file(trace.tb_frame.f_code.co_filename):
-        trace = trace.tb_next
-    return trace is not None
+def _as_source_error(error: Exception) -> SourceError:
+    if name := name_lacked(error):
+        return Unsupported(name)
+    kind = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
+    return CompileError.also(ValueError if kind is Exception else kind)(
+        f"{type(error).__name__}: {error}")

@@ -6,6 +6,7 @@ takes answer.json, which says what the exit status and the session's journal can
 from __future__ import annotations
 
 import importlib.util
+import inspect
 import io
 import json
 import linecache
@@ -17,9 +18,14 @@ from types import ModuleType, TracebackType
 from typing import Any
 
 from . import entries, runtime
-from .errors import CompileError, NoVerdict, SourceError, Unsupported, is_own_file, shown_path
+from .errors import (CompileError, NoVerdict, SourceError, Unsupported, is_own_file, is_own_module,
+                     name_lacked, shown_path)
+from .imports import HOME
 
 Json = dict[str, Any]
+
+_LANGUAGES = tuple(os.path.join(HOME, name, "") for name in ("pypto_pro", "tbe", "tilelang"))
+_MISUSES = (TypeError, ValueError, AttributeError, LookupError, ArithmeticError)
 
 
 def _read_lines(path: str) -> list[str]:
@@ -57,7 +63,12 @@ def _run_script(path: str, as_main: bool) -> dict[str, Any]:
 
 def _run_module(name: str) -> None:
     sys.path[0] = os.getcwd()
-    __import__(name.partition(".")[0])  # so that a missing one is reported as any other
+    main, spec = name, importlib.util.find_spec(name)
+    if spec and spec.submodule_search_locations is not None:
+        main += ".__main__"
+        spec = importlib.util.find_spec(main)
+    if not spec:  # so that it is reported as any other
+        raise ModuleNotFoundError(name=main)
     runpy.run_module(name, run_name="__main__", alter_sys=True)
 
 
@@ -102,17 +113,29 @@ def _print_traceback(error: BaseException) -> None:
     traceback.print_exception(type(error), error, frames or error.__traceback__)
 
 
-def _missing(error: ModuleNotFoundError) -> SourceError:
+def _missing(error: ModuleNotFoundError, file: str, line: int) -> SourceError:
     """ascsim lacks a module below a stand-in, and the interpreter any other."""
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__)
-              if not is_own_file(frame.filename)]
-    file, line = (frames[-1].filename, frames[-1].lineno or 0) if frames else ("", 0)
-    package = sys.modules.get((error.name or "").partition(".")[0])
-    if is_own_file(getattr(package, "__file__", None) or ""):
+    if is_own_module(error.name or ""):
         return Unsupported(f"the module {error.name}", file, line)
     lack = f"has no module named {error.name}" if error.name else f"says: {error}"
     advice = "install it there, or choose another interpreter with --python or ASCSIM_PYTHON"
     return CompileError(f"{sys.executable} {lack}; {advice}", file, line)
+
+
+def _explained(error: Exception, script: str) -> SourceError | None:
+    """At the user's innermost line, unless it is the script's own failure. A language that trips
+    over its arguments has been misused, and its frames would tell the user nothing."""
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__)
+              if frame.filename != inspect.__file__]  # which binds arguments for the languages
+    users = [frame for frame in frames if not is_own_file(frame.filename)]
+    file, line = (users[-1].filename, users[-1].lineno or 0) if users else (script, 0)
+    if isinstance(error, ModuleNotFoundError):
+        return _missing(error, file, line)
+    if name := name_lacked(error):
+        return Unsupported(name, file, line)
+    if isinstance(error, _MISUSES) and frames[-1].filename.startswith(_LANGUAGES):
+        return CompileError(f"{type(error).__name__}: {error}", file, line)
+    return None
 
 
 def _show(error: SourceError) -> Json:
@@ -130,9 +153,9 @@ def _answer(request: Json) -> Json:
         return {}
     except SourceError as error:
         return _show(error)
-    except ModuleNotFoundError as error:
-        return _show(_missing(error))
     except Exception as error:
+        if explained := _explained(error, "" if request["module"] else request["file"]):
+            return _show(explained)
         _print_traceback(error)
         sys.exit(1)
 

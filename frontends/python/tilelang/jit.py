@@ -50,9 +50,12 @@ class Factory:
     def __call__(self, /, *args: Any, **kwargs: Any) -> JITKernel:
         key = (args, tuple(sorted(kwargs.items())))
         if key not in self.kernels:
-            func = self.func if isinstance(self.func, PrimFunc) else self.func(*args, **kwargs)
-            self.kernels[key] = _build(self.name, func, **self.settings)
+            self.kernels[key] = self._make(*args, **kwargs)
         return self.kernels[key]
+
+    def _make(self, /, *args: Any, **kwargs: Any) -> JITKernel:
+        func = self.func if isinstance(self.func, PrimFunc) else self.func(*args, **kwargs)
+        return _build(self.name, func, **self.settings)
 
     def plan(self, request: entries.Request) -> entries.Plan:
         """The factory's own arguments come from -D or --arg."""
@@ -64,7 +67,7 @@ class Factory:
             require(value is not None or param.default is not param.empty or
                     param.kind in (param.VAR_POSITIONAL, param.VAR_KEYWORD),
                     f"{self.name} needs -D {name}=VALUE", TypeError)
-        return self(**arguments).plan(request)
+        return self._make(**arguments).plan(request)  # a list among them could be no key
 
 
 # Each may take over a function that is itself the kernel, as in upstream TileLang.

@@ -39,12 +39,13 @@ class JITKernel:
         require(all(self.params[index].is_tensor for index in made),
                 "out_idx and workspace_idx can name tensors only")
         self.inputs = [param for index, param in enumerate(self.params) if index not in made]
-        self.kernel_source = func.text(name, func.dialect.attributes(options))
+        self.kernel_source = func.text(name, func.dialect(options))
         self._compiled = runtime.Kernel(self.kernel_source, name)
         self._tuned: dict[str, Any] | None = None
         func.is_compiled = True
 
     def __call__(self, *args: Any) -> Any:
+        """As in the real package, further arguments are ignored."""
         require(len(args) >= len(self.inputs),
                 f"{self.name} takes {len(self.inputs)} arguments, not {len(args)}", TypeError)
         given: dict[str, Any] = {}

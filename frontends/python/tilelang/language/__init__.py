@@ -12,12 +12,11 @@ from ascsim.errors import CompileError, lacking
 
 from ..script.buffers import Tensor
 from ..script.dtypes import Symbol as symbolic
-from ..script.frames import Else, If, Then, While, grid, meta_var, serial
+from ..script.frames import Else, If, Parallel, Then, While, grid, loop_break, meta_var, serial
 from ..script.maths import *  # noqa: F401, F403
 from ..script.reader import macro
 from . import tile
-from .control import (Kernel, Parallel, Persistent, Pipelined, Scope, func_attr, loop_break, unroll,
-                      use_swizzle)
+from .control import Kernel, Persistent, Pipelined, Scope, func_attr, unroll, use_swizzle
 from .dialect import prim_func
 from .memory import (alloc_fragment, alloc_L0A, alloc_L0B, alloc_L0C, alloc_L1, alloc_shared,
                      alloc_ub, alloc_var, annotate_address, annotate_layout, reinterpretcast,

@@ -12,7 +12,6 @@ from ascsim.scalars import Value
 from ..script import function
 from ..script.buffers import constant, integer, require
 from ..script.frames import INDEX_TYPE, Frame, Loop, nest, span
-from ..script.function import Jump, Operation
 
 
 def Kernel(*blocks: Value, threads: Any = None, is_cpu: bool = False, prelude: str | None = None,
@@ -56,10 +55,6 @@ def unroll(start: Value, stop: Value | None = None, *, annotations: Any = None) 
     return nest([span(start, stop)], unroll=1)
 
 
-def Parallel(*extents: Value, coalesced_width: int | None = None) -> Loop:
-    return nest([(0, extent) for extent in extents], parallel=1)
-
-
 def Pipelined(start: Value, stop: Value | None = None, num_stages: int = 0,
               order: Sequence[int] | None = None, stage: Sequence[int] | None = None,
               sync: Any = None, group: Any = None, cross_interval: int = 1) -> Loop:
@@ -101,7 +96,3 @@ def use_swizzle(cid: Value, m: int, n: int, k: int, block_m: int, block_n: int, 
     tile = program.var("tile", INDEX_TYPE)
     program.call("tl.use_swizzle", tile, cid, m, n, block_m, block_n, off, dir)
     return program.let("tile", tile)
-
-
-def loop_break() -> Operation:
-    return Jump("break")

@@ -9,7 +9,7 @@ from ascsim.errors import Unsupported
 
 from ..script import reader
 from ..script.buffers import require
-from ..script.function import Dialect, Options
+from ..script.function import Options
 from ..transform import PassConfigKey
 
 _SWITCHES = {
@@ -43,8 +43,5 @@ def _attributes(options: Options) -> dict[str, ir.Operand]:
     return attributes
 
 
-_DIALECT = Dialect("TileLang-Ascend", _attributes)
-
-
 def prim_func(func: Any = None, private: bool = False, check_well_formed: bool = True) -> Any:
-    return reader.read(func, _DIALECT) if func else prim_func
+    return reader.read(func, _attributes) if func else prim_func

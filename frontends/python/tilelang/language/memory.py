@@ -16,6 +16,7 @@ from ..script.function import Operation
 
 _SCOPES = {"shared": "UB", "shared.l1": "L1", "shared.dyn": "shared", "wmma.matrix_a": "L0A",
            "wmma.matrix_b": "L0B", "wmma.accumulator": "L0C", "local.fragment": "fragment"}
+_C_TYPES = {"half": "float16", "float": "float32", "int": "int32"}  # the others end in _t
 
 
 def _allocate(shape: Any, dtype: Any, scope: str) -> Buffer:
@@ -75,6 +76,9 @@ def reshape(src: Buffer, shape: Any) -> Buffer:
 
 
 def reinterpretcast(dst: Buffer, src: Buffer, casttype: str) -> Operation:
+    """The real one declares dst anew, with elements of the C type."""
+    if _C_TYPES.get(casttype, casttype.removesuffix("_t")) != dst.dtype:
+        raise Unsupported(f"T.reinterpretcast to {casttype} of {dst}, which is {dst.dtype},")
     return Operation("tl.reinterpretcast", dst, src)
 
 

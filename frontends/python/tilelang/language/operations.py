@@ -71,6 +71,7 @@ def set_cross_flag(pipe: str, flag: Value, mode: int = 2) -> Operation:
 
 
 def wait_cross_flag(flag: Value, pipe: str = "") -> Operation:
+    """The real compiler reads `pipe` only for the A5 platform."""
     return Operation("tl.wait_cross_flag", flag)
 
 

@@ -10,6 +10,7 @@ from ascsim.errors import CompileError
 from ascsim.scalars import Expr, Value
 
 from .buffers import integer, require
+from .function import Jump, Operation
 
 INDEX_TYPE = "s32"
 
@@ -58,6 +59,14 @@ def serial(start: Value, stop: Value | None = None, *, annotations: Any = None) 
 
 def grid(*extents: Value) -> Loop:
     return nest([(0, extent) for extent in extents])
+
+
+def Parallel(*extents: Value, coalesced_width: int | None = None) -> Loop:
+    return nest([(0, extent) for extent in extents], parallel=1)
+
+
+def loop_break() -> Operation:
+    return Jump("break")
 
 
 @dataclass

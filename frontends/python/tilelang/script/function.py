@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Callable, Iterator, Mapping
 
 from ascsim import ir, reader, scalars
-from ascsim.errors import CompileError, SourceError, is_own_file
+from ascsim.errors import CompileError, SourceError, Unsupported, is_own_file
 from ascsim.scalars import Expr, Value, Var
 
 from .buffers import Buffer, TensorType
@@ -24,12 +24,8 @@ class Options:
     pass_configs: Mapping[str, Any]
 
 
-@dataclass(frozen=True)
-class Dialect:
-    """`attributes` selects the chip, and gives what the IR's first line is to say to the passes."""
-
-    name: str
-    attributes: Callable[[Options], Mapping[str, ir.Operand]]
+# It selects the chip, and gives what the IR's first line is to say to the passes.
+Dialect = Callable[[Options], Mapping[str, ir.Operand]]
 
 
 @dataclass
@@ -69,6 +65,7 @@ class PrimFunc:
         self.loads: dict[Var, ir.Element] = {}  # what `x = A[i, j]` was bound to
         self.unused: list[Operation] = []
         self.in_kernel = False
+        self.unrolling: list[int] = []  # open_loops at each loop that the reader unrolls
 
     @contextlib.contextmanager
     def reading(self) -> Iterator[None]:
@@ -173,6 +170,8 @@ class Operation:
 
 class Jump(Operation):
     def write(self, program: ir.Program) -> None:
+        if program.open_loops in current().unrolling:  # it would leave the loop around that one
+            raise Unsupported(f"{self.name} in a loop that is unrolled explicitly")
         program.jump(self.name)
 
 

@@ -25,7 +25,7 @@ class Macro:
         self.source, self.hygienic = Source.of(definition), hygienic
         self.__name__ = definition.__name__
 
-    def __call__(self, *args: Any, **kwargs: Any) -> None:
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
         ir.current()
         caller = ScriptReader.active[-1]
         reader = type(caller)(caller.function, self.source, caller)
@@ -35,6 +35,7 @@ class Macro:
         loc = caller.program.loc
         reader.read_body()
         caller.program.loc = loc
+        return reader.result
 
 
 def macro(definition: Any = None, *, hygienic: bool = True) -> Any:
@@ -55,6 +56,7 @@ class ScriptReader(Reader):
         self.function = kernel
         self.names = ChainMap({}, {"range": frames.serial}, source.names)
         self.tests: list[list[Any]] = []  # of each open T.If: its condition, and its arms so far
+        self.result: Any = None  # in a dialect that has `return`
 
     def read_body(self) -> None:
         self.active.append(self)

@@ -11,11 +11,11 @@ import functools
 from ascsim.errors import lacking
 
 from ...script.buffers import Tensor
-from ...script.frames import Else, If, Then, While, grid, meta_var
+from ...script.frames import Else, If, Parallel, Then, While, grid, loop_break, meta_var
 from ...script.maths import *  # noqa: F401, F403
 from . import simd
-from .control import (Cube, Kernel, MixedKernel, Parallel, PerCoreTask, Persistent, Pipelined,
-                      SimdVF, SimtVF, Stage, Task, Vector, loop_break, serial, unroll)
+from .control import (Cube, Kernel, MixedKernel, PerCoreTask, Persistent, Pipelined, SimdVF, SimtVF,
+                      Stage, Task, Vector, serial, unroll)
 from .eager import const, dynamic, empty
 from .maths import (exp2, float8_e4m3fn, float8_e5m2, log2,  # type: ignore[assignment]
                     reinterpret, rsqrt, sigmoid)

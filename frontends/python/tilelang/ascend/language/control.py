@@ -11,8 +11,7 @@ from ascsim.scalars import Value
 
 from ...script import function
 from ...script.buffers import constant, integer, require
-from ...script.frames import INDEX_TYPE, Frame, Loop, index_type, nest, span
-from ...script.function import Jump, Operation
+from ...script.frames import INDEX_TYPE, Frame, Loop, index_type, span
 
 
 def _id(name: str, register: str) -> Value:
@@ -122,10 +121,6 @@ def Pipelined(start: Value, stop: Value | None = None, num_stages: int = 0, *,
     return _loop(start, stop, None, annotations, num_stages)
 
 
-def Parallel(*extents: Value, coalesced_width: int | None = None) -> Loop:
-    return nest([(0, extent) for extent in extents], parallel=1)
-
-
 def Persistent(domain: Sequence[Value], wave_size: Value, index: Value, group_size: Value = 8,
                num_stages: int = 0, annotations: Mapping[str, Any] | None = None) -> Loop:
     """The tiles are dealt out in groups of the last dimension, which is padded to whole groups."""
@@ -154,7 +149,3 @@ def Persistent(domain: Sequence[Value], wave_size: Value, index: Value, group_si
                 yield fixed[0] if len(fixed) == 1 else fixed
 
     return Loop(enter)
-
-
-def loop_break() -> Operation:
-    return Jump("break")

@@ -18,7 +18,7 @@ from ...script.buffers import Buffer, Tensor, TensorType, differ, require
 from ...script.dtypes import ScalarType, Symbol
 from ...script.function import PrimFunc
 from . import control
-from .reader import DIALECT, AscendReader
+from .reader import AscendReader, attributes
 
 
 def _type_of(value: Any) -> TensorType:
@@ -120,7 +120,7 @@ class Eager:
         return {**kwargs, **bound.arguments}
 
     def _read(self, given: Mapping[str, Any]) -> JITKernel:
-        kernel = PrimFunc(self.name, DIALECT)
+        kernel = PrimFunc(self.name, attributes)
         reader = EagerReader(kernel, self.source, given)
         with kernel.reading():
             reader.read_parameters()

@@ -11,13 +11,13 @@ from ascsim.reader import Reader, Source
 from ...script import reader
 from ...script.buffers import require
 from ...script.frames import meta_var
-from ...script.function import Dialect, Options, PrimFunc
+from ...script.function import Jump, Options, PrimFunc
 from ...transform import PassConfigKey
 from . import control
 from .simd import Register
 
 
-def _attributes(options: Options) -> dict[str, ir.Operand]:
+def attributes(options: Options) -> dict[str, ir.Operand]:
     require(options.target in ("auto", "ascend", "pto"),
             f'the target must be "ascend" or "pto", not "{options.target}"')
     runtime.require_family("950", "tilelang.ascend.language")
@@ -25,14 +25,10 @@ def _attributes(options: Options) -> dict[str, ir.Operand]:
     return {"family": "950", "language": "tilelang950", "schedule": int(bool(scheduled))}
 
 
-DIALECT = Dialect("TileLang", _attributes)
-
-
 class AscendReader(reader.ScriptReader):
     def __init__(self, kernel: PrimFunc, source: Source, caller: Reader | None = None) -> None:
         super().__init__(kernel, source, caller)
         self.names.maps[1]["range"] = control.serial
-        self.result: Any = None
 
     def assign(self, target: ast.expr, value: Any) -> None:
         old = self.names.get(target.id) if isinstance(target, ast.Name) else None
@@ -51,12 +47,13 @@ class AscendReader(reader.ScriptReader):
         if not isinstance(indices, range):
             return super().read_For(ast.copy_location(
                 ast.For(node.target, ast.Constant(indices), node.body, node.orelse), node))
-        if any(isinstance(part, (ast.Break, ast.Continue)) for part in ast.walk(node)):
-            raise Unsupported("break or continue in a loop that is unrolled explicitly")
+        require(not node.orelse, "a kernel's loop cannot have an else", SyntaxError)
+        self.function.unrolling.append(self.program.open_loops)
         for index in indices:
             with self.name_scope():
                 self.name(node.target, index)
                 self.read_block(node.body)
+        self.function.unrolling.pop()
 
     def read_Return(self, node: ast.Return) -> None:
         if node is not self.source.tree.body[-1]:
@@ -64,27 +61,15 @@ class AscendReader(reader.ScriptReader):
         self.result = node.value and self.eval(node.value)
 
     def read_Break(self, node: ast.Break) -> None:
-        self.program.jump("break")
+        Jump("break").emit()
 
     def read_Continue(self, node: ast.Continue) -> None:
-        self.program.jump("continue")
-
-
-class Macro(reader.Macro):
-    """It may return something."""
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        program, caller = ir.current(), AscendReader.active[-1]
-        inner, loc = AscendReader(caller.function, self.source, caller), program.loc
-        inner.bind_arguments(args, kwargs)
-        inner.read_body()
-        program.loc = loc
-        return inner.result
+        Jump("continue").emit()
 
 
 def macro(definition: Any = None) -> Any:
-    return Macro(definition, hygienic=True) if definition else macro
+    return reader.Macro(definition, hygienic=True) if definition else macro
 
 
 def prim_func(func: Any = None) -> Any:
-    return reader.read(func, DIALECT, AscendReader) if func else prim_func
+    return reader.read(func, attributes, AscendReader) if func else prim_func
