@@ -11,8 +11,8 @@ void flow_find_polls(Program *program, Pool *pool);
  * The scalar unit cannot pass such a use before the load has finished. */
 bool flow_load_is_consumed(const Program *program, Pool *pool, uint32_t load, uint32_t later);
 
-/* Where control can go from an instruction, stepping over calls and vector functions. Returns how
- * many places. */
+/* Where control can go from an instruction, stepping over vector functions. A call leads first past
+ * itself and second to its target. Returns how many places. */
 unsigned flow_successors(const Program *program, uint32_t pc, uint32_t next[2]);
 
 static inline bool insn_has_result(const Insn *insn)

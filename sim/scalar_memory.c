@@ -387,21 +387,21 @@ void scalar_update(Core *core)
     unsigned given = stores ? 0 : ops[insn->op].form->count - 1;
     Target t = target_of(core, operand(core, 1) + (stores ? operand(core, 2) : 0), ACCESS_WRITE);
     uint64_t old = 0;
+    Taint old_taint = {0};
     if (t.bytes) {
         Record record = record_for(core, &t);
-        Taint taint =
-            insn->op == OP_atom_exch ? (Taint){0} : undefined_load(core, &t.span, t.gm, 0);
-        taint = taint.bits ? taint : operand_taint(core, given);
+        if (insn->op != OP_atom_exch)
+            old_taint = undefined_load(core, &t.span, t.gm, 0);
         record.kind = RECORD_ATOMIC;
         record.atomic = (uint8_t)(insn->type * 4 + atomic_op_of(insn->op));
-        enter_store(core, &t, &record, taint);
+        enter_store(core, &t, &record, old_taint.bits ? old_taint : operand_taint(core, given));
         if (core->launch->shuffle)
             shuffle_settle_with_own(core, PIPE_S);
         memcpy(&old, t.bytes, t.span.length);
         put_now(core, &t, &record, updated(core, old, operand(core, given)));
     }
     if (!stores)
-        set_result(core, old, counter_taint(core));
+        set_result(core, old, old_taint.bits ? old_taint : counter_taint(core));
 }
 
 static void write_back(Core *core, const Line *line, uint32_t seq)

@@ -8,7 +8,9 @@
 
 static uint32_t origin_number(Launch *launch, Origin origin)
 {
-    uint32_t key[] = {id_kind(origin.place.core), origin.place.pc, origin.memory};
+    /* One atomic can be both kinds of origin, with bytes and without. */
+    uint32_t key[] = {id_kind(origin.place.core), origin.place.pc,
+                      2 * origin.memory + (origin.bytes.start < origin.bytes.end)};
     uint64_t *number = map_slot(&launch->origin_numbers, key, sizeof key);
     if (!*number) {
         vec_push(launch->pool, &launch->origins, origin);

@@ -99,6 +99,12 @@ TEST(a_picture_stays_small)
     ck_assert_uint_lt(file_read(pool, path).len, KIB(600));
 }
 
+TEST(a_range_far_beyond_the_run_is_empty)
+{
+    const char *path = svg_file(small_timeline(NULL, "99999999999999999999:"));
+    assert_contains(read_back(path), "the range asked for lies beyond");
+}
+
 TEST(the_terminal_gets_a_line_for_each_pipe)
 {
     Text plain = {.pool = pool}, coloured = plain;
@@ -257,6 +263,7 @@ void test_cases(TCase *cases)
     tcase_add_test(cases, an_excerpt_keeps_some_cores_or_some_time);
     tcase_add_test(cases, a_picture_has_bars_to_scale_and_findings);
     tcase_add_test(cases, a_picture_stays_small);
+    tcase_add_test(cases, a_range_far_beyond_the_run_is_empty);
     tcase_add_test(cases, the_terminal_gets_a_line_for_each_pipe);
     tcase_add_test(cases, the_csv_has_the_profilers_columns);
     tcase_add_test(cases, an_unfinished_file_never_appears);

@@ -3,6 +3,9 @@
 #include "base/util.h"
 #include "traces/recording.h"
 
+/* Far beyond any run, yet a whole number that the writers can count from. */
+#define LATEST_CYCLE 1e15
+
 static void add_finding(Timeline *t, const Entry *entry)
 {
     vec_push(t->pool, &t->findings, entry);
@@ -28,7 +31,7 @@ Timeline *timeline_new(Pool *pool, const Report *report, const Strings *recordin
         t->mhz = header.mhz;
         now = end;
     }
-    t->from = moment_cycles(excerpt->from, t->mhz);
+    t->from = MIN(moment_cycles(excerpt->from, t->mhz), LATEST_CYCLE);
     t->to = MAX(t->from, MIN(moment_cycles(excerpt->to, t->mhz), now));
     vec_each (entry, &report->entries)
         if (!entry->suppressed)
