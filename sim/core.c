@@ -9,7 +9,7 @@
 #include "sim/nddma_cache.h"
 #include "sim/polls.h"
 #include "sim/scalar.h"
-#include "sim/scalar_memory.h"
+#include "sim/scalar_cache.h"
 #include "sim/shuffle.h"
 #include "sim/timing.h"
 #include "sim/unit_flags.h"

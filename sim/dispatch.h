@@ -4,9 +4,18 @@
 
 #include "sim/machine.h"
 
+/* The next order of the instruction that the scalar unit is at. */
+static inline Order order_here(Core *core, OrderKind kind, Pipe pipe)
+{
+    core->dispatched++;
+    return (Order){kind, pipe, .pc = core->pc, .seq = ++core->seq};
+}
+
+/* Carries out an order that is no work, or queues it. */
+void dispatch_order(Core *core, const Order *order);
+
 /* Each handles the instruction that the scalar unit is at. */
 void dispatch_work(Core *core);
-void dispatch_sync(Core *core);
 void dispatch_dump(Core *core);
 
 /* True if the scalar access that the core is at is held (holds.h), and will be run again. */
@@ -16,8 +25,8 @@ bool dispatch_hold(Core *core);
  * queue, and for all pipes to catch up. Ends such a wait, and returns whether there was one. */
 bool dispatch_run_ahead(Launch *launch);
 
-/* The scalar unit waits until every pipe has finished. */
-void dispatch_drain(Core *core);
+/* The scalar unit goes on at `pc` once the pipe, or ALL, has run all that it was given. */
+void dispatch_pause(Core *core, Pipe pipe, uint32_t pc);
 
 /* Whether the pipe, or ALL, has run all that it was given. If not, the instruction that the scalar
  * unit is at runs again once it has. That adds no order. */

@@ -351,6 +351,12 @@ static inline bool core_can_step(const Core *core)
     return core->state == CORE_RUNNING && !(core->queued >> PIPE_S & 1);
 }
 
+/* Whether the pipe finishes each instruction before it starts the next. */
+static inline bool pipe_is_serial(const Core *core, Pipe pipe)
+{
+    return core->launch->family->serial_pipes >> pipe & 1;
+}
+
 /* The counters of a core that chips of the family have. */
 static inline unsigned family_counters(const Family *family)
 {

@@ -8,8 +8,10 @@
 #include "sim/modes.h"
 #include "sim/output.h"
 #include "sim/polls.h"
+#include "sim/scalar_cache.h"
 #include "sim/scalar_memory.h"
 #include "sim/storage.h"
+#include "sim/sync.h"
 #include "sim/timing.h"
 #include "sim/undefined.h"
 #include "sim/wording.h"
@@ -80,7 +82,7 @@ static uint32_t run_control(Core *core, const Insn *insn)
         if (core->returns.len > 0)
             return core->returns.at[--core->returns.len];
         core->state = CORE_ENDING;
-        dispatch_drain(core);
+        sync_drain(core);
         return core->pc;
     case OP_trap:
     case OP_report:
@@ -187,7 +189,7 @@ static void step(Core *core)
         break;
     case GROUP_SYNC:
         core->launch->tick++;
-        dispatch_sync(core);
+        sync_dispatch(core);
         break;
     case GROUP_PIPE:
         core->launch->tick++;

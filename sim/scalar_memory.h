@@ -1,4 +1,4 @@
-/* scalar_memory.h - the scalar unit's loads and stores, and its data cache. */
+/* scalar_memory.h - the scalar unit's loads, stores and atomics. */
 #ifndef ASCSIM_SIM_SCALAR_MEMORY_H
 #define ASCSIM_SIM_SCALAR_MEMORY_H
 
@@ -9,11 +9,5 @@ void scalar_load(Core *core);
 void scalar_store(Core *core);
 void scalar_update(Core *core); /* the atomic instructions */
 void scalar_read_register(Core *core, unsigned spr);
-void scalar_dcci(Core *core);
-void scalar_preload(Core *core);
-
-/* The compiler's closing flush, or a finding for the stores that are lost without it. */
-void scalar_cache_end(Core *core);
-void scalar_cache_reset(Core *core);
 
 #endif

@@ -215,8 +215,7 @@ static void describe_work(Core *core, Event *event, const Work *work, const Foot
         cost.conflicts;
     if (event->pipe == PIPE_V) {
         /* Where each instruction is a vector function, it has a mask register of its own. */
-        event->alone =
-            core->timer->mask_written && !(core->launch->family->serial_pipes >> PIPE_V & 1);
+        event->alone = core->timer->mask_written && !pipe_is_serial(core, PIPE_V);
         core->timer->mask_written = false;
         return;
     }
