@@ -199,12 +199,10 @@ static void check_limit(const Core *core)
     const Launch *launch = core->launch;
     if (effort(core) <= effort_limit(launch) && core->seq < UINT32_MAX - 4 * LONG_TURN)
         return;
-    const Loc *loc = place_loc(launch, here(core));
-    fail(ASC_LIMIT,
-         "%s:%" PRIu32 ": %s is still running after %" PRIu64
-         " instructions; if this is no endless loop, raise --max-instructions",
-         loc ? loc->file : launch->kernel->name, loc ? loc->line : core->pc,
-         core_name(launch, core->id), core->executed);
+    fail_at(launch, here(core), ASC_LIMIT,
+            "%s is still running after %" PRIu64
+            " instructions; if this is no endless loop, raise --max-instructions",
+            core_name(launch, core->id), core->executed);
 }
 
 static void finish(Core *core)

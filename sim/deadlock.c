@@ -144,8 +144,7 @@ static void detail_absent(Finding *f, const Core *waiter, Signaller by, unsigned
     const Launch *launch = f->launch;
     uint32_t absent = 0;
     for (uint32_t core = 0; core < launch->blocks * BLOCK_CORES; core++) {
-        if (id_kind(core) != by.kind ||
-            kernel_cores(launch->kernel->kind, by.kind) <= (core % BLOCK_CORES == 2) ||
+        if (id_kind(core) != by.kind || !id_is_used(launch->kernel->kind, core) ||
             !cross_reaches(core, waiter->id, by.mode))
             continue;
         Core *live = launch_core(launch, core);

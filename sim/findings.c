@@ -190,8 +190,7 @@ static const char *advice_of(const Finding *f)
         errand_source(f->launch, f->places[0]) || errand_source(f->launch, f->places[1]);
     return *f->hazard && in_errand && f->rule != RULE_BUFFER_OVERLAP
                ? "the cube core does that for Matmul: write its inputs before the call, wait for "
-                 "its "
-                 "result before using that or changing them, and End one object before the next"
+                 "its result before using that or changing them, and End one object before the next"
                : text_string(&f->advice);
 }
 

@@ -27,6 +27,18 @@ typedef struct {
 
 typedef struct Findings Findings;
 
+typedef enum { HAZARD_WAR, HAZARD_RAW, HAZARD_WAW, HAZARDS } Hazard;
+
+static inline Hazard hazard_of(bool first_writes, bool second_reads)
+{
+    return !first_writes ? HAZARD_WAR : second_reads ? HAZARD_RAW : HAZARD_WAW;
+}
+
+static inline const char *hazard_name(Hazard hazard)
+{
+    return (const char *[]){"WAR", "RAW", "WAW"}[hazard];
+}
+
 /* For a function that reports, to keep it out of the checks that run on every instruction. */
 #define RARE __attribute__((cold, noinline))
 

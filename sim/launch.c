@@ -26,10 +26,9 @@ static bool can_start_block(const Launch *launch)
 
 static void start_block(Launch *launch)
 {
-    KernelKind kind = launch->kernel->kind;
     Group group = {.block = launch->started++};
     for (uint32_t i = 0; i < BLOCK_CORES; i++)
-        if (kernel_cores(kind, id_kind(i)) > (i == 2))
+        if (id_is_used(launch->kernel->kind, i))
             group.cores[i] = core_start(launch, group.block * BLOCK_CORES + i);
     cores_share_memory(&group);
     vec_push(launch->pool, &launch->groups, group);

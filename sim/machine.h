@@ -37,6 +37,17 @@ static inline CoreKind id_kind(uint32_t core)
     return core % BLOCK_CORES == 0 ? CORE_AIC : CORE_AIV;
 }
 
+/* 1 for the second vector core of a block, and 0 for the others. */
+static inline unsigned id_subblock(uint32_t core)
+{
+    return core % BLOCK_CORES == 2;
+}
+
+static inline bool id_is_used(KernelKind kind, uint32_t core)
+{
+    return id_subblock(core) < kernel_cores(kind, id_kind(core));
+}
+
 typedef struct {
     uint32_t core, pc;
     uint32_t seq; /* of the order that it dispatched or that follows it; 0 if no one execution is
@@ -75,8 +86,7 @@ typedef enum {
     ORDER_LOCK,
     ORDER_UNLOCK,
     ORDER_DUMP,  /* the scalar unit lets the pipes catch up, and learns nothing by it */
-    ORDER_RETRY, /* the scalar unit runs its instruction again once pipe `to`, or ALL, has caught up
-                  */
+    ORDER_RETRY, /* the scalar unit goes on at `pc` once pipe `to`, or ALL, has caught up */
     ORDER_HELD,  /* the scalar unit runs its access again once that is no longer held (holds.h) */
     ORDER_ROOM,  /* the scalar unit waits for room in the queue of pipe `to` */
 } OrderKind;
@@ -90,6 +100,11 @@ typedef struct {
     uint64_t wild_address;
     uint32_t origin; /* if its scalar operand is undefined, why */
 } Work;
+
+static inline uint32_t work_handle(const Work *work, const Span *span)
+{
+    return span->operand == NO_OPERAND ? 0 : work->handles[span->operand];
+}
 
 /* What the scalar unit hands to a pipe, or to itself if it has to wait. */
 typedef struct {
@@ -255,7 +270,7 @@ typedef struct {
 } NamedBuffer;
 
 /* Where a value that cannot be relied on came from: a read of bytes that were never written, or
- * with no bytes, the system counter. */
+ * with no bytes, the system counter or the result of an atomic. */
 typedef struct {
     Place place;
     Memory memory;

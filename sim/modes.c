@@ -23,7 +23,7 @@ uint32_t physical_core(const Core *core)
     const Launch *launch = core->launch;
     return core->id / BLOCK_CORES % launch->capacity *
                kernel_cores(launch->kernel->kind, core->kind) +
-           (core->id % BLOCK_CORES == 2);
+           id_subblock(core->id);
 }
 
 static Modes *leftover_of(const Core *core)

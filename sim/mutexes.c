@@ -13,11 +13,10 @@ typedef struct Mutex {
     Order last;  /* dispatched; a lock if the mutex is held */
     bool nested; /* it has been, so its releases cannot be matched */
     uint32_t turns, served;
-    Fifo(Release)
-        early;         /* for each turn from `served` on, as far as the last that has come early */
-    Pipe releaser;     /* of the last release served */
-    Clock known;       /* to all releases served */
-    Clock handed_over; /* to those before the releaser's own */
+    Fifo(Release) early; /* for each turn from `served` to the last that has come early */
+    Pipe releaser;       /* of the last release served */
+    Clock known;         /* to all releases served */
+    Clock handed_over;   /* to those before the releaser's own */
 } Mutex;
 
 static Mutex *mutex_of(const Core *core, const Order *order)

@@ -43,7 +43,7 @@ RARE static void report_stale(const Copy *copy, const Line *line, const Record *
         return;
     const char *where =
         bytes_name(launch, MEM_GM, copy->gm, (int64_t)bytes.start, (int64_t)bytes.end);
-    f->hazard = "RAW";
+    f->hazard = hazard_name(HAZARD_RAW);
     f->memory = memory_name(MEM_GM);
     f->buffer = copy->gm->name;
     finding_say(f, "%s may read an old value of %s from the cache of its multidimensional copies",

@@ -143,7 +143,7 @@ static const uint8_t *dumped_bytes(Core *core, Place place, const Span *span, ui
     Launch *launch = core->launch;
     RegionUse *gm = span->memory == MEM_GM ? storage_region(launch, address) : NULL;
     launch->tick++;
-    if (span->memory == MEM_GM ? !gm : span->start > INT32_MAX || span->start < INT32_MIN) {
+    if (span->memory == MEM_GM ? !gm : offset_is_wild(span->start)) {
         report_wild_address(launch, place, PIPE_S, address, span->memory);
         return NULL;
     }

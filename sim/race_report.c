@@ -275,16 +275,14 @@ void report_race(Launch *launch, Core *core, const Conflict *c)
     Rule rule = crosses                             ? RULE_RACE_CROSS_CORE
                 : pipe_of(first) == pipe_of(second) ? RULE_RACE_IN_PIPE
                                                     : RULE_RACE;
-    unsigned hazard = only_reads(first)                                 ? 0
-                      : only_reads(second) || second->flags & IS_UPDATE ? 1
-                                                                        : 2;
+    Hazard hazard = hazard_of(!only_reads(first), only_reads(second) || second->flags & IS_UPDATE);
     Finding *f = finding_open(launch, rule, c->severity, record_place(second), record_place(first),
-                              c->memory * 3 + hazard);
+                              c->memory * HAZARDS + hazard);
     if (launch->inquiry)
         logbook_conflict(launch->inquiry, findings_latest(launch), c);
     if (!f)
         return;
-    f->hazard = (const char *[]){"WAR", "RAW", "WAW"}[hazard];
+    f->hazard = hazard_name(hazard);
     const char *name = name_bytes(f, c, second), *doing = only_reads(first) ? "reading" : "writing";
     if (crosses)
         finding_say(f, "%s %s %s while %s may still be %s it", core_name(launch, second->core),
@@ -294,11 +292,10 @@ void report_race(Launch *launch, Core *core, const Conflict *c)
                     verb(second), name, rule == RULE_RACE ? "" : "an earlier ",
                     pipe_name(pipe_of(first)), rule == RULE_RACE ? "" : " instruction", doing);
     const char *other = storage_name(launch, c->gm, first->buffer);
-    add_access(f, c, first,
-               *other && strcmp(other, f->buffer) != 0 ? format(launch->pool, " (as %s)", other)
-                                                       : "");
+    bool is_alias = *other && strcmp(other, f->buffer) != 0;
+    add_access(f, c, first, is_alias ? format(launch->pool, " (as %s)", other) : "");
     add_access(f, c, second, "");
-    if (!c->gm && *other && strcmp(other, f->buffer) != 0 &&
+    if (!c->gm && is_alias &&
         !blame_pass(f, PASS_FOR_ADDRESSES, "lets buffers share bytes without adding sync"))
         finding_detail(f, "%s and %s share bytes; unless that is meant, move one of them\n", other,
                        name);
@@ -385,7 +382,7 @@ void report_cache(Launch *launch, const Conflict *c)
     const char *name = name_bytes(f, c, &c->later), *dcci = spell_dcci(launch);
     const char *who =
         first.core == second.core ? pipe_name(pipe_of(&c->later)) : core_name(launch, second.core);
-    f->hazard = only_reads(&c->later) ? "RAW" : "WAW";
+    f->hazard = hazard_name(hazard_of(true, only_reads(&c->later)));
     if (c->kind == CONFLICT_UNFLUSHED) {
         finding_say(f, "%s %s %s while a scalar store to it may still be in %s's data cache", who,
                     verb(&c->later), name, core_name(launch, first.core));

@@ -22,13 +22,12 @@ enum {
     HAS_UNIT_FLAG = 1 << 3,
     IS_LARGE_MAD = 1 << 4, /* which hardware orders against the next mad */
     IS_CONTIGUOUS = 1 << 5,
-    IS_UPDATE = 1 << 6, /* a write that also reads */
-    IS_POLL = 1 << 7,   /* a read in a poll loop */
-    IS_SIGNAL = 1 << 8, /* a write that a poll can acquire from */
-    FOLLOWS_WRITE =
-        1 << 9,         /* a read of, or a write over, an earlier write that it is ordered after */
-    WAS_READ = 1 << 10, /* before it was clobbered */
-    IS_SKIPPED = 1 << 11, /* under --no-values, it neither needs nor gives values */
+    IS_UPDATE = 1 << 6,     /* a write that also reads */
+    IS_POLL = 1 << 7,       /* a read in a poll loop */
+    IS_SIGNAL = 1 << 8,     /* a write that a poll can acquire from */
+    FOLLOWS_WRITE = 1 << 9, /* it reads or replaces a write that it is ordered after */
+    WAS_READ = 1 << 10,     /* before it was clobbered */
+    IS_SKIPPED = 1 << 11,   /* under --no-values, it neither needs nor gives values */
 };
 
 static inline bool record_is_scalar(const Record *record)

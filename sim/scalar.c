@@ -57,14 +57,6 @@ static void report_from_program(Core *core)
     finding_site(f, here(core), PIPE_S, "", "%s", "");
 }
 
-static _Noreturn void give_up(const Core *core)
-{
-    const Loc *loc = place_loc(core->launch, here(core));
-    fail(ASC_UNSUPPORTED, "%s:%" PRIu32 ": %s is not supported",
-         loc ? loc->file : core->launch->kernel->name, loc ? loc->line : core->pc,
-         string_operand(core, 0));
-}
-
 /* Returns where to go on. */
 static uint32_t run_control(Core *core, const Insn *insn)
 {
@@ -94,7 +86,8 @@ static uint32_t run_control(Core *core, const Insn *insn)
         output_print(core, core->pc, core->slots, core->program->steps[core->pc].slot);
         return core->pc + 1;
     case OP_unsupported:
-        give_up(core);
+        fail_at(core->launch, here(core), ASC_UNSUPPORTED, "%s is not supported",
+                string_operand(core, 0));
     default:
         return alu_branches(insn, operand(core, 0), operand(core, 1)) ? slot[2] : core->pc + 1;
     }
@@ -143,7 +136,7 @@ static void run_system(Core *core, const Insn *insn)
     switch (insn->op) {
     case OP_get_block_idx:   *result = core->id / BLOCK_CORES; break;
     case OP_get_block_num:   *result = launch->blocks; break;
-    case OP_get_subblockid:  *result = core->id % BLOCK_CORES == 2; break;
+    case OP_get_subblockid:  *result = id_subblock(core->id); break;
     case OP_get_subblockdim: *result = kernel_cores(launch->kernel->kind, core->kind); break;
     case OP_get_coreid:      *result = physical_core(core); break;
     case OP_get_place:       *result = core->pc + 1; break;

@@ -77,7 +77,7 @@ static Target target_of(Core *core, uint64_t address, Access access)
                 local ? storage_handle(launch, address, memory) : 0, flat && memory == MEM_GM,
                 NULL};
     launch->tick++;
-    if (memory == MEM_GM ? !t.gm : offset > INT32_MAX || offset < INT32_MIN) {
+    if (memory == MEM_GM ? !t.gm : offset_is_wild(offset)) {
         report_wild_address(launch, here(core), PIPE_S, address, memory);
         core_fault(core);
     } else if (memory == MEM_UB && core->kind == CORE_AIC) {

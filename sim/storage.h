@@ -43,6 +43,12 @@ static inline bool storage_holds(const Core *core, const Span *span, const Regio
 bool storage_check(Core *core, Place place, Pipe pipe, const Span *span, RegionUse *gm,
                    uint32_t handle);
 
+/* An offset on chip that is so far out that no span can be made of it. */
+static inline bool offset_is_wild(int64_t offset)
+{
+    return offset > INT32_MAX || offset < INT32_MIN;
+}
+
 void report_wild_address(Launch *launch, Place place, Pipe pipe, uint64_t address, Memory memory);
 
 static inline Defined *storage_defined(Core *core, const RegionUse *gm, Memory memory)

@@ -53,6 +53,12 @@ uint32_t undefined_register(Core *core, uint32_t pc)
     return origin_number(core->launch, (Origin){{core->id, pc, 0}, MEM_COUNT, .bytes = {0, 1}});
 }
 
+uint32_t undefined_scalar_register(const Core *core, uint32_t reg)
+{
+    uint32_t origin = core->taints[reg].origin;
+    return origin && !is_counter(core->launch, origin) ? origin : 0;
+}
+
 static bool is_input(const Work *work, const Span *span)
 {
     return span->access & ACCESS_READ ||
@@ -64,8 +70,7 @@ uint32_t undefined_origin(Core *core, const Order *order, const Work *work)
     vec_each (span, &core->launch->footprint.spans)
         if (is_input(work, span) &&
             !defined_all(storage_defined(core, work->gm, span->memory), span))
-            return origin_of_span(core, order->pc, span, work->gm,
-                                  span->operand == NO_OPERAND ? 0 : work->handles[span->operand]);
+            return origin_of_span(core, order->pc, span, work->gm, work_handle(work, span));
     return work->origin;
 }
 

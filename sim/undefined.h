@@ -24,6 +24,9 @@ void undefined_store(Core *core, const Span *span, RegionUse *gm, Taint taint);
 uint32_t undefined_read(Core *core, uint32_t pc, const Span *span, uint32_t handle);
 uint32_t undefined_register(Core *core, uint32_t pc);
 
+/* The origin of the register's undefined bits, or 0. Call only once core->taints exists. */
+uint32_t undefined_scalar_register(const Core *core, uint32_t reg);
+
 /* A value of that origin has decided `use`, such as "an address". */
 void undefined_decides(Core *core, uint32_t pc, uint32_t origin, const char *use);
 

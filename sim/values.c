@@ -2,8 +2,6 @@
 
 #include "sim/wording.h"
 
-#include <inttypes.h>
-
 /* A region as it was before the launch. */
 typedef struct {
     Region *region;
@@ -68,14 +66,10 @@ void values_check_input(const Launch *launch, const RegionUse *gm, Place place)
 {
     make_up(gm->region);
     const Backup *backup = backup_of(launch->values, gm->region);
-    if (!(backup ? backup->lacked_values : gm->region->lacks_values))
-        return;
-    const Loc *loc = place_loc(launch, place);
-    fail(ASC_UNSUPPORTED,
-         "%s:%" PRIu32
-         ": this needs values of %s that an earlier launch skipped; run without --no-values",
-         loc ? loc->file : launch->kernel->name, loc ? loc->line : place.pc,
-         name_or_memory(gm->name, MEM_GM));
+    if (backup ? backup->lacked_values : gm->region->lacks_values)
+        fail_at(launch, place, ASC_UNSUPPORTED,
+                "this needs values of %s that an earlier launch skipped; run without --no-values",
+                name_or_memory(gm->name, MEM_GM));
 }
 
 void values_before_write(Values *values, Region *region, bool skipped)

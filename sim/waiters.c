@@ -153,12 +153,11 @@ Chain cause_of(Waiter w)
         for (size_t i = 0; i < chain.len; i++) {
             if (chain.at[i].core == w.core && chain.at[i].pipe == w.pipe) {
                 memmove(chain.at, chain.at + i, (chain.len -= i) * sizeof(Waiter));
-                chain.cycle = true;
                 start_at_culprit(&chain);
                 return chain;
             }
         }
         chain.at[chain.len++] = w;
     }
-    return (Chain){{chain.at[chain.len - 1]}, 1, false};
+    return (Chain){{chain.at[chain.len - 1]}, 1};
 }

@@ -12,11 +12,10 @@ typedef struct {
     Pipe pipe;
 } Waiter;
 
-/* Each waits for the next. The last waits for the first if `cycle`, and otherwise for nobody. */
+/* Each waits for the next and the last for the first. One alone may also wait for nobody. */
 typedef struct {
     Waiter at[MAX_CHAIN];
     size_t len;
-    bool cycle;
 } Chain;
 
 /* NULL for a core that is polling. */

@@ -36,12 +36,23 @@ const char *place_name_apart(const Launch *launch, Place place, Place other, Pla
     return loc_name(launch, a, place, from);
 }
 
+void fail_at(const Launch *launch, Place place, AscStatus status, const char *why, ...)
+{
+    Text text = {.pool = launch->pool};
+    va_list args;
+    va_start(args, why);
+    text_vprintf(&text, why, args);
+    va_end(args);
+    const Loc *loc = place_loc(launch, place);
+    fail(status, "%s:%" PRIu32 ": %s", loc ? loc->file : launch->kernel->name,
+         loc ? loc->line : place.pc, text_string(&text));
+}
+
 const char *core_name(const Launch *launch, uint32_t core)
 {
     CoreKind kind = id_kind(core);
     uint32_t index = core / BLOCK_CORES * kernel_cores(launch->kernel->kind, kind);
-    return format(launch->pool, "%s%" PRIu32, core_kind_name(kind),
-                  index + (core % BLOCK_CORES == 2));
+    return format(launch->pool, "%s%" PRIu32, core_kind_name(kind), index + id_subblock(core));
 }
 
 const char *storage_name(const Launch *launch, const RegionUse *gm, uint32_t handle)

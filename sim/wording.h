@@ -13,6 +13,10 @@ const char *place_name(const Launch *launch, Place place, Place from);
 /* The same, but if both places are one line of a helper, the call that tells them apart. */
 const char *place_name_apart(const Launch *launch, Place place, Place other, Place from);
 
+/* Ends the launch with no verdict (base/error.h), naming the user's file and line. */
+_Noreturn void fail_at(const Launch *launch, Place place, AscStatus status, const char *why, ...)
+    PRINTF_LIKE(4);
+
 const char *core_name(const Launch *launch, uint32_t core);
 
 /* The GM tensor or the named buffer; "" if the bytes have no name. */

@@ -30,7 +30,7 @@ static void resolve_address(Core *core, Work *work, unsigned i, Memory memory)
     }
     work->handles[i] = memory == MEM_GM ? 0 : storage_handle(core->launch, address, memory);
     work->task.args.at[i] = (uint64_t)offset;
-    bool wild = memory == MEM_GM ? !work->gm : offset > INT32_MAX || offset < INT32_MIN;
+    bool wild = memory == MEM_GM ? !work->gm : offset_is_wild(offset);
     if (wild) {
         work->wild |= 1U << i;
         work->wild_address = address;
@@ -88,11 +88,6 @@ bool work_prepare(Core *core, Work *work)
     return valid;
 }
 
-static uint32_t handle_of(const Work *work, const Span *span)
-{
-    return span->operand == NO_OPERAND ? 0 : work->handles[span->operand];
-}
-
 RARE static void report_misaligned(Core *core, const Order *order, const Work *work,
                                    const Span *span)
 {
@@ -105,7 +100,7 @@ RARE static void report_misaligned(Core *core, const Order *order, const Work *w
     uint64_t address = work->task.args.at[span->operand];
     f->memory = memory_name(span->memory);
     f->buffer =
-        storage_name(launch, span->memory == MEM_GM ? work->gm : NULL, handle_of(work, span));
+        storage_name(launch, span->memory == MEM_GM ? work->gm : NULL, work_handle(work, span));
     finding_say(f, "%s is used at an address that is not a multiple of %u bytes",
                 name_or_memory(f->buffer, span->memory), span->alignment);
     finding_site(f, place, order->pipe, span->access == ACCESS_READ ? "read" : "write",
@@ -140,7 +135,7 @@ static bool check_spans(Core *core, const Order *order, const Work *work, Footpr
         if (span->operand != NO_OPERAND &&
             work->task.args.at[span->operand] & (span->alignment - 1U))
             report_misaligned(core, order, work, span);
-        if (storage_check(core, place, order->pipe, span, work->gm, handle_of(work, span)) &&
+        if (storage_check(core, place, order->pipe, span, work->gm, work_handle(work, span)) &&
             kept++ < i)
             footprint->spans.at[kept - 1] = *span;
     }
@@ -189,7 +184,7 @@ static Record enter_accesses(Core *core, const Order *order, const Work *work, u
         record->atomic = atomic ? (uint8_t)(atomic_type * 4 + modes_atomic_op(&task->modes)) : 0;
         record->start = (uint64_t)span->start;
         record->length = (uint32_t)MIN(span_end(span) - span->start, UINT32_MAX);
-        record->buffer = handle_of(work, span);
+        record->buffer = work_handle(work, span);
         record->origin = reads ? 0 : origin;
         record->flags = flags | (span_runs(span) == 1 ? IS_CONTIGUOUS : 0) |
                         (span->access == ACCESS_UPDATE ? IS_UPDATE : 0);
@@ -213,6 +208,16 @@ static bool may_skip(Core *core, const Order *order, const Work *work, uint32_t 
     if (work->gm && ops[work->task.op].memories[0] == MEM_GM)
         values_before_write(values, work->gm->region, skipped);
     return skipped;
+}
+
+/* Work that had to queue has been timed already. */
+static inline void note_done(Core *core, const Order *order, const Work *work,
+                             const Footprint *footprint)
+{
+    core->pipes[order->pipe].last = order->seq;
+    core->pipes[order->pipe].last_pc = order->pc;
+    if (order->seq == core->seq && !(core->queued >> order->pipe & 1))
+        timing_order(core, order, work, footprint);
 }
 
 static void carry_out(Core *core, const Order *order, const Work *work, const Memories *memories,
@@ -244,10 +249,7 @@ static void carry_out(Core *core, const Order *order, const Work *work, const Me
         shuffle_task(core, order, &work->task, memories);
     if (possible && gm_flags & IS_POLL)
         polls_copied(core, order, work);
-    core->pipes[order->pipe].last = order->seq;
-    core->pipes[order->pipe].last_pc = order->pc;
-    if (order->seq == core->seq && !(core->queued >> order->pipe & 1))
-        timing_order(core, order, work, possible ? &launch->footprint : NULL);
+    note_done(core, order, work, possible ? &launch->footprint : NULL);
 }
 
 /* A vector function checks its own accesses. */
@@ -255,10 +257,7 @@ static bool run_function(Core *core, const Order *order, const Work *work)
 {
     crew_catch_up(core);
     vf_run(core, order, work_call(work));
-    core->pipes[PIPE_V].last = order->seq;
-    core->pipes[PIPE_V].last_pc = order->pc;
-    if (order->seq == core->seq && !(core->queued >> PIPE_V & 1))
-        timing_order(core, order, work, &(Footprint){0});
+    note_done(core, order, work, &(Footprint){0});
     return true;
 }
 

@@ -27,7 +27,7 @@ static bool has_seen(const Core *core, const Clock *clock, const Record *write)
            remote_lanes(clock->remote, write->core)->at[write->lane] >= write->seq;
 }
 
-/* Reads the bytes from `start` to `end`, all within the view, into `out`. */
+/* Where the view lags, puts its older bytes of the range in `out`. */
 static void look(Core *core, View *view, const Clock *clock, uint32_t pc, Range range, uint8_t *out)
 {
     const Watch *watch = view->watch;
@@ -226,8 +226,8 @@ void polls_loaded_copy(Core *core, const Span *span)
     uint32_t loop = core->program->steps[core->pc].poll_loop;
     if (!mirror && poller->copies > 0 &&
         (!loop || core->program->poll_loops.at[loop - 1].computes)) {
-        mirror = &poller->mirrors[(poller->copies - 1) %
-                                  MIRRORS]; /* vector code may have used any of it */
+        /* Vector code may have used any of the last copy. */
+        mirror = &poller->mirrors[(poller->copies - 1) % MIRRORS];
         start = 0;
         end = UINT64_MAX;
     }

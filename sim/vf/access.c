@@ -17,7 +17,7 @@ VfAccess *access_new(Vf *vf, const VfStep *s, AccessKind kind, uint64_t address,
                          .knows = vf->after_barriers[kind],
                          .barrier = vf->barrier,
                          .barrier_number = vf->barrier_number};
-    if (offset > INT32_MAX || offset < INT32_MIN) {
+    if (offset_is_wild(offset)) {
         if (set_any(bytes))
             report_wild_address(vf->core->launch, step_place(vf, s), PIPE_V, address, MEM_UB);
         access->bytes = NO_BYTES;

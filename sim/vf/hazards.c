@@ -134,13 +134,13 @@ void hazard_check(Vf *vf, const Mark *earlier, const VfAccess *later, Range byte
         return;
     Launch *launch = vf->core->launch;
     Place place = step_place(vf, later->step);
-    unsigned hazard = !kind_stores(earlier->kind) ? 0 : !kind_stores(later->kind) ? 1 : 2;
+    Hazard hazard = hazard_of(kind_stores(earlier->kind), !kind_stores(later->kind));
     bool after_later_load = earlier->kind == VECTOR_LOAD && later->latest_load > earlier->number;
     Finding *f = finding_open(launch, RULE_RACE_IN_PIPE, after_later_load ? ASC_WARNING : ASC_ERROR,
                               place, step_place(vf, earlier->step), hazard);
     if (!f)
         return;
-    f->hazard = (const char *[]){"WAR", "RAW", "WAW"}[hazard];
+    f->hazard = hazard_name(hazard);
     f->memory = memory_name(MEM_UB);
     f->buffer = storage_name(launch, NULL, later->handle ? later->handle : earlier->handle);
     finding_say(f, "a %s %s %s can overtake an earlier %s in the same vector function",

@@ -4,6 +4,7 @@
 #include "sim/core.h"
 #include "sim/findings.h"
 #include "sim/shuffle.h"
+#include "sim/undefined.h"
 #include "sim/values.h"
 #include "sim/vf/state.h"
 #include "sim/wording.h"
@@ -44,14 +45,6 @@ static Vf *engine_of(Core *core)
     return program->vf = vf;
 }
 
-/* The system counter is no undefined value, and its origin has no bytes. */
-static uint32_t origin_of_register(const Core *core, uint32_t reg)
-{
-    uint32_t origin = core->taints ? core->taints[reg].origin : 0;
-    const Range *bytes = origin ? &core->launch->origins.at[origin - 1].bytes : NULL;
-    return bytes && bytes->start < bytes->end ? origin : 0;
-}
-
 VfCall *vf_capture(Core *core)
 {
     Vf *vf = engine_of(core);
@@ -66,7 +59,8 @@ VfCall *vf_capture(Core *core)
     *call = (VfCall){function, core->modes, false};
     for (size_t i = 0; i < function->inputs.len; i++) {
         uint32_t reg = function->inputs.at[i].reg;
-        call->arguments[i] = (Argument){core->slots[reg], origin_of_register(core, reg)};
+        call->arguments[i] =
+            (Argument){core->slots[reg], core->taints ? undefined_scalar_register(core, reg) : 0};
         call->tainted |= call->arguments[i].origin != 0;
     }
     return call;
@@ -212,22 +206,13 @@ static void follow_scalars(Vf *vf, const VfStep *s)
     }
 }
 
-static _Noreturn void give_up(const Vf *vf, const VfStep *s, AscStatus status, const char *why)
-{
-    const Launch *launch = vf->core->launch;
-    const Loc *loc = place_loc(launch, step_place(vf, s));
-    fail(status, "%s:%" PRIu32 ": %s", loc ? loc->file : launch->kernel->name,
-         loc ? loc->line : s->pc, why);
-}
-
 /* At the step that vf_scalar_step could not carry out. */
 static void stop(Vf *vf, const VfStep *s)
 {
     Launch *launch = vf->core->launch;
     if (s->insn->op == OP_unsupported)
-        give_up(vf, s, ASC_UNSUPPORTED,
-                format(launch->pool, "%s is not supported",
-                       launch->kernel->strings.at[s->insn->args[0].value]));
+        fail_at(launch, step_place(vf, s), ASC_UNSUPPORTED, "%s is not supported",
+                launch->kernel->strings.at[s->insn->args[0].value]);
     if (s->insn->op != OP_vf_end) {
         report_error(launch, RULE_SCALAR_FAULT, step_place(vf, s), PIPE_V,
                      "integer division by zero");
@@ -258,11 +243,10 @@ static void interpret(Vf *vf, bool follows_scalars)
         } else {
             ledger_take(vf, true);
             ledger_close(vf); /* under --no-values, the loop may lack the value that ends it */
-            give_up(vf, s, ASC_LIMIT,
-                    format(unit->pool,
-                           "a vector function of %s is still running after %" PRIu64
-                           " instructions; if this is no endless loop, raise --max-instructions",
-                           core_name(vf->core->launch, vf->core->id), steps));
+            fail_at(vf->core->launch, step_place(vf, s), ASC_LIMIT,
+                    "a vector function of %s is still running after %" PRIu64
+                    " instructions; if this is no endless loop, raise --max-instructions",
+                    core_name(vf->core->launch, vf->core->id), steps);
         }
     } while (next);
     vf->core->vector_effort += effort;
