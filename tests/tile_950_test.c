@@ -304,9 +304,9 @@ static const struct {
 } mistakes[] = {
     {"copy(c, l1)", "no path from L1 to L0C"},
     {"copy(a, l1[0 +: 16, 8 +: 16])", "starts at 8, inside a fractal"},
-    {"copy(old, l1)", "must lie in L0A, with the layout nz"},
+    {"copy(old, l1)", "must lie in L0A with the layout nz"},
     {"copy(l1, c, scale=l1)", "must lie in FB"},
-    {"copy(a, l1, relu=1)", "cannot have relu"},
+    {"copy(a, l1, relu=1)", "cannot take relu"},
     {"mma(c, a, b, 1)", "cannot multiply f16 by bf16"},
     {"mma(c, a, b, 1, b_scale=a)", "for both matrices or for neither"},
 };

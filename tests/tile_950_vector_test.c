@@ -498,7 +498,7 @@ static const struct {
     {"reduce_sum(f, f, 2)", "must be 0 or 1"},
     {"gather_elements(f, f, f)", "by indices of f32"},
     {"sort_groups(i, i, i)", "takes f16 or f32"},
-    {"copy(f, f, relu=1)", "from UB to UB cannot have relu"},
+    {"copy(f, f, relu=1)", "from UB to UB on the 950 cannot take relu"},
 };
 
 TEST(mistakes_are_refused)

@@ -67,6 +67,13 @@ int64_t space_alignment(Space space)
                                                                     : BLOCK;
 }
 
+TileLayout space_layout(const TileKernel *k, Space space)
+{
+    if (space == MEM_MXA || (space == MEM_L0A && k->family->id == FAMILY_A2))
+        return LAYOUT_ZZ;
+    return space == MEM_L0B ? LAYOUT_ZN : space == MEM_MXB ? LAYOUT_NN : LAYOUT_NZ;
+}
+
 Array *array_view(TileKernel *k, const Expr *start, DType type, Exprs shape, uint32_t loc)
 {
     Array *view = array_new(k, start->array->name, start->array->space, type, loc);

@@ -33,6 +33,9 @@ int64_t array_bytes(const TileKernel *k, const Array *array);
 /* What its address must be a multiple of. */
 int64_t space_alignment(Space space);
 
+/* The layout in which the cube unit takes a matrix from that memory, or leaves one there. */
+TileLayout space_layout(const TileKernel *k, Space space);
+
 /* A dense view of other bytes, for a pass to declare. */
 Array *array_view(TileKernel *k, const Expr *start, DType type, Exprs shape, uint32_t loc);
 

@@ -5,20 +5,12 @@
 #include "frontends/tile/schedule/schedule.h"
 #include "frontends/tile/text.h"
 
-static const struct {
-    const TileOp *const *tables;
-    void (*passes)(TileKernel *k);
-} languages[LANGUAGES] = {
-    [LANGUAGE_TILELANG] = {tilelang_tables, tilelang_passes},
-    [LANGUAGE_TILELANG_950] = {tilelang_tables, tilelang_passes},
-    [LANGUAGE_PYPTO] = {pypto_tables, pypto_passes},
-    [LANGUAGE_TBE] = {tbe_tables, tbe_passes},
+const TileLanguage tile_languages[LANGUAGES] = {
+    [LANGUAGE_TILELANG] = {&family_a2, tilelang_tables, tilelang_passes},
+    [LANGUAGE_TILELANG_950] = {&family_950, tl950_tables, tl950_passes},
+    [LANGUAGE_PYPTO] = {&family_950, NULL, pypto_passes},
+    [LANGUAGE_TBE] = {&family_a2, tbe_tables, tbe_passes},
 };
-
-const TileOp *const *language_tables(Language language)
-{
-    return languages[language].tables;
-}
 
 Kernel *tile_compile(Pool *pool, Bytes text, const char *origin, const TileOptions *options,
                      Text *remarks)
@@ -26,10 +18,10 @@ Kernel *tile_compile(Pool *pool, Bytes text, const char *origin, const TileOptio
     Pool *scope = pool_new(pool);
     TileKernel *k = tile_parse(scope, text, origin, options, remarks);
     tile_pass_done(k, "Input");
-    if (languages[k->language].passes)
-        languages[k->language].passes(k);
+    if (tile_languages[k->language].passes)
+        tile_languages[k->language].passes(k);
     tile_add_scratch(k);
-    if (options->auto_schedule || attr_number(k, &k->attrs, "schedule", 0))
+    if (tile_is_scheduled(k))
         tile_schedule(k);
     tile_place_buffers(k);
     tile_pass_done(k, "PlaceBuffers");

@@ -5,6 +5,11 @@
 #include <inttypes.h>
 #include <string.h>
 
+bool tile_is_scheduled(const TileKernel *k)
+{
+    return k->options->auto_schedule || attr_number(k, &k->attrs, "schedule", 0);
+}
+
 const Loc *tile_user_loc(const TileKernel *k, uint32_t loc)
 {
     const Loc *frame = loc ? &k->locs.at[loc - 1] : NULL;

@@ -129,6 +129,9 @@ typedef struct {
     unsigned passes; /* that have run */
 } TileKernel;
 
+/* Whether the scheduler is to do all sync and placing. */
+bool tile_is_scheduled(const TileKernel *k);
+
 /* Messages. `loc` may be 0. */
 _Noreturn void tile_error(const TileKernel *k, uint32_t loc, const char *format, ...)
     PRINTF_LIKE(3);

@@ -5,13 +5,19 @@
 
 #include "frontends/tile/op.h"
 
-extern const TileOp *const tilelang_tables[], *const pypto_tables[], *const tbe_tables[];
+typedef struct {
+    const Family *family;        /* whose operations its passes write; NULL for any */
+    const TileOp *const *tables; /* NULL if it has no operations of its own */
+    void (*passes)(TileKernel *k);
+} TileLanguage;
+
+extern const TileLanguage tile_languages[LANGUAGES];
+
+extern const TileOp *const tilelang_tables[], *const tl950_tables[], *const tbe_tables[];
 
 void tilelang_passes(TileKernel *k);
+void tl950_passes(TileKernel *k);
 void pypto_passes(TileKernel *k);
 void tbe_passes(TileKernel *k);
-
-/* NULL for a language with no operations of its own. */
-const TileOp *const *language_tables(Language language);
 
 #endif

@@ -41,8 +41,7 @@ static void add_scaled(const TileKernel *k, Linear *sum, const Linear *more, int
         add_term(k, sum, (Term){term->atom, times(term->factor, factor)});
 }
 
-/* Divides the sum if every part of it is a multiple. */
-static bool divide(Linear *sum, int64_t divisor)
+bool linear_divide(Linear *sum, int64_t divisor)
 {
     bool exact = divisor > 0 && sum->constant % divisor == 0;
     vec_each (term, &sum->terms)
@@ -65,7 +64,7 @@ static bool sum_of_binary(Summing *s, const Expr *expr, Linear *sum)
         add_scaled(s->k, sum, &b, expr->op == OP_add ? 1 : -1);
     } else if (expr->op == OP_mul && (a.terms.len == 0 || b.terms.len == 0)) {
         add_scaled(s->k, sum, a.terms.len ? &a : &b, a.terms.len ? b.constant : a.constant);
-    } else if (expr->op == OP_div && b.terms.len == 0 && divide(&a, b.constant)) {
+    } else if (expr->op == OP_div && b.terms.len == 0 && linear_divide(&a, b.constant)) {
         *sum = a;
     } else {
         return false;

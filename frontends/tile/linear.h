@@ -18,6 +18,9 @@ typedef struct {
 Linear linear_of(const TileKernel *k, const Expr *expr);
 const Expr *linear_expr(const TileKernel *k, const Linear *sum); /* an s64 */
 
+/* Divides the sum if every part of it is a multiple, and returns whether it did. */
+bool linear_divide(Linear *sum, int64_t divisor);
+
 /* Whether the expression comes to a constant, as (i + 1) * 64 - i * 64 does. */
 bool linear_is_number(const TileKernel *k, const Expr *expr, int64_t *value);
 

@@ -59,8 +59,9 @@ static const TileOp *tile_op_named(TileKernel *k, const char *name)
     const uint64_t *known = map_find(&k->ops, name, strlen(name));
     if (known)
         return (const TileOp *)(uintptr_t)*known;
-    const TileOp *op = starts_with(name, ISA_PREFIX) ? instruction_op(k, name)
-                                                     : find_in(language_tables(k->language), name);
+    const TileOp *op = starts_with(name, ISA_PREFIX)
+                           ? instruction_op(k, name)
+                           : find_in(tile_languages[k->language].tables, name);
     if (!op)
         op = find_in(k->family->id == FAMILY_A2 ? a2_tables : a950_tables, name);
     if (!op)

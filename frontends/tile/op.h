@@ -33,8 +33,7 @@ struct TileOp {
     int64_t (*scratch)(const TileKernel *k, const Stmt *call); /* the bytes of its `t` operand */
 };
 
-/* A table ends with a row of zeros, and a list of tables with NULL. The first row of a name wins.
- */
+/* A table ends with a row of zeros, and a list of tables with NULL. The first of a name wins. */
 extern const TileOp *const a2_tables[], *const a950_tables[];
 
 typedef struct {

@@ -1,4 +1,5 @@
 /* parse.c - reads the statements and declarations of the tile IR. */
+#include "frontends/tile/languages.h"
 #include "frontends/tile/scan.h"
 
 #include <string.h>
@@ -289,18 +290,6 @@ static bool parse_block(Scanner *s, Block *block)
     return false;
 }
 
-/* A language's passes write the operations of one family, with that family's operands. */
-static void check_family(const Scanner *s)
-{
-    static const Family *const needed[LANGUAGES] = {[LANGUAGE_TILELANG] = &family_a2,
-                                                    [LANGUAGE_TILELANG_950] = &family_950,
-                                                    [LANGUAGE_PYPTO] = &family_950,
-                                                    [LANGUAGE_TBE] = &family_a2};
-    const Family *family = needed[s->k->language];
-    if (family && family != s->k->family)
-        scan_error(s, "this language needs family=\"%s\"", family->name);
-}
-
 static void parse_signature(Scanner *s)
 {
     TileKernel *k = s->k;
@@ -321,7 +310,9 @@ static void parse_signature(Scanner *s)
         scan_error(s, "unknown chip family %s", family);
     attr_remove(k, &k->attrs, "family");
     k->language = (Language)take_choice(s, &k->attrs, "language", LANGUAGE_WORDS);
-    check_family(s);
+    const Family *needed = tile_languages[k->language].family;
+    if (needed && needed != k->family)
+        scan_error(s, "this language needs family=\"%s\"", needed->name);
     k->kind = (KernelKind)take_choice(s, &k->attrs, "kind", KERNEL_KIND_WORDS);
     end_line(s);
 

@@ -1,11 +1,9 @@
 /* copy.c - copies and fills: the choice of a path, and the paths that move bursts. */
-#include "frontends/lib/rows.h"
+#include "frontends/tile/ops/copy.h"
 #include "frontends/tile/a950/lowerings.h"
 #include "frontends/tile/a950/matrix.h"
 
-#include <string.h>
-
-enum { DST, SRC, MAX_BLOCK_BURSTS = 4095 };
+enum { MAX_BLOCK_BURSTS = 4095 };
 
 /* The bursts of one instruction, in bytes. */
 typedef struct {
@@ -189,47 +187,19 @@ static const Path paths[] = {
     {MEM_L0C, MEM_UB, a950_from_l0c, "relu unit_flag scale subblock dual"},
 };
 
-static const Path *path_of(const Lowering *l, const Stmt *call)
+void a950_copy(Lowering *l, const Stmt *call)
 {
-    static const char *const options[] = {"relu",  "pad",      "atomic", "unit_flag",
-                                          "scale", "subblock", "dual"};
     const Array *dst = call->args.at[DST]->array, *src = call->args.at[SRC]->array;
-    const char *to = space_name(l->k, dst->space), *from = space_name(l->k, src->space);
     const Path *path = paths;
     while (path->from != src->space || path->to != dst->space)
         if (++path == paths + COUNT_OF(paths))
-            tile_error(l->k, l->loc, "the 950 has no path from %s to %s", from, to);
-    for (size_t i = 0; i < COUNT_OF(options); i++) {
-        const Expr *arg = call_arg(call, options[i]);
-        if (arg && !expr_is(arg, 0) &&
-            word_index(path->options, options[i], strlen(options[i])) < 0)
-            tile_error(l->k, l->loc, "a copy from %s to %s cannot have %s", from, to, options[i]);
-    }
+            tile_error(l->k, l->loc, "the 950 has no path from %s to %s",
+                       space_name(l->k, src->space), space_name(l->k, dst->space));
+    allow_options(l, call, format(l->k->pool, "transpose dst_pitch src_pitch %s", path->options));
     bool converts = src->space == MEM_L0C || dst->space == MEM_BT || src->space == dst->space;
     if (dtypes[dst->type].bits != dtypes[src->type].bits && !converts)
-        tile_error(l->k, l->loc, "a copy from %s to %s cannot turn %s into %s", from, to,
-                   dtypes[src->type].name, dtypes[dst->type].name);
-    return path;
-}
-
-void a950_copy(Lowering *l, const Stmt *call)
-{
-    static const Opcode combining[] = {OP_set_atomic_add, OP_set_atomic_max, OP_set_atomic_min};
-    const Path *path = path_of(l, call);
-    int atomic = call_choice(l->k, call, "atomic", "add max min", -1);
-    if (atomic < 0) {
-        path->lower(l, call);
-        return;
-    }
-    DType type = call->args.at[DST]->array->type;
-    if (!op_takes_types(OP_set_atomic, type, type))
-        tile_error(l->k, l->loc, "there is no atomic write of %s", dtypes[type].name);
-    Operand before = builder_register(l->b);
-    EMIT(l->b, OP_get_ctrl, DT_NONE, before);
-    builder_emit(l->b, OP_set_atomic, type, type, NULL, 0);
-    builder_emit(l->b, combining[atomic], DT_NONE, DT_NONE, NULL, 0);
-    path->lower(l, call);
-    EMIT(l->b, OP_set_ctrl, DT_NONE, before);
+        refuse_conversion(l, call);
+    copy_atomically(l, call, path->lower);
 }
 
 static void fill_l1(Lowering *l, Mesh mesh, const Expr *value)

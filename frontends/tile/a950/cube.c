@@ -1,26 +1,13 @@
 /* cube.c - matrix products, and the copies into and out of the cube's own memories. */
 #include "frontends/tile/a950/lowerings.h"
 #include "frontends/tile/a950/matrix.h"
+#include "frontends/tile/ops/operands.h"
 
 #include <string.h>
 
 static Operand in_units(Coder *c, Operand count, int64_t unit)
 {
     return code_ceil_div(c, code_max(c, count, number(0)), unit);
-}
-
-static void need_layout(const Lowering *l, const Expr *region, Space space)
-{
-    static const TileLayout layouts[MEM_COUNT] = {[MEM_L0A] = LAYOUT_NZ,
-                                                  [MEM_L0B] = LAYOUT_ZN,
-                                                  [MEM_L0C] = LAYOUT_NZ,
-                                                  [MEM_MXA] = LAYOUT_ZZ,
-                                                  [MEM_MXB] = LAYOUT_NN};
-    int length;
-    const char *word = word_at(LAYOUT_WORDS, layouts[space], &length);
-    if (region->array->space != space || region->array->layout != layouts[space])
-        tile_error(l->k, l->loc, "%s must lie in %s, with the layout %.*s",
-                   user_name(l->k, region->array->name), space_name(l->k, space), length, word);
 }
 
 /* Narrows the matrix to the group of columns that starts at `column`. */

@@ -85,18 +85,12 @@ static Operand evaluate(Regs *r, const Mapping *m, Operand *x)
     }
 }
 
-/* A source is loaded once, for each row, or for each register. */
-typedef enum { FOR_ALL, FOR_ROW, FOR_REGISTER } Frequency;
-
 static void load_sources(Regs *r, const Mapping *m, Frequency frequency, Operand *held)
 {
     r->mask = frequency == FOR_REGISTER ? r->mask : number(VF_ALL_LANES);
     for (size_t i = 1; i < m->count; i++) {
         const Mesh *mesh = &m->meshes[i];
-        Frequency own = !mesh->array                                ? FOR_ALL
-                        : is_known_as(mesh_axis(mesh, 0).stride, 0) ? FOR_ROW
-                                                                    : FOR_REGISTER;
-        if (own == frequency)
+        if (load_frequency(mesh) == frequency)
             held[i - 1] = regs_convert(r, regs_load(r, mesh), m->type, mesh->type, 0, true);
     }
 }

@@ -21,11 +21,8 @@ static bool starts_block(const TileKernel *k, const Expr *region)
     const Array *array = region->array;
     int64_t unit = BLOCK * 8 / dtypes[array->type].bits;
     Linear offset = linear_of(k, region_offset(k, region));
-    bool aligned = offset.constant % unit == 0;
-    vec_each (term, &offset.terms)
-        aligned = aligned && term->factor % unit == 0;
     bool is_derived = array->address && array->address->kind == EXPR_ADDRESS;
-    return aligned && (!is_derived || starts_block(k, array->address));
+    return linear_divide(&offset, unit) && (!is_derived || starts_block(k, array->address));
 }
 
 Mesh mesh_of(Lowering *l, const Expr *region)

@@ -31,7 +31,8 @@ Mesh mesh_matrix(Lowering *l, const Expr *region);
 /* The mesh with the axes of `shape`. If it `repeats`, its extents of 1 may be stretched. */
 Mesh mesh_fit(Lowering *l, Mesh mesh, const Mesh *shape, bool repeats);
 
-/* The same for an operand that is read: a region, the start of one, or a value of that type. */
+/* The same for an operand that is read: a region, or a value of that type. An element is a value.
+ */
 Mesh mesh_source(Lowering *l, const Expr *source, const Mesh *shape, DType type);
 
 /* At the same address, with the extents of `shape` and no gaps. */

@@ -121,6 +121,13 @@ static Operand fractal_address(Regs *r, const Mesh *mesh, Operand row)
     return code_step(r->c, row, mesh_bytes(r->c, mesh, r->column), mesh->pitch);
 }
 
+Frequency load_frequency(const Mesh *mesh)
+{
+    if (!mesh->array)
+        return FOR_ALL;
+    return is_known_as(mesh_axis(mesh, 0).stride, 0) ? FOR_ROW : FOR_REGISTER;
+}
+
 Operand regs_load(Regs *r, const Mesh *mesh)
 {
     DType type = vf_width(mesh->type);

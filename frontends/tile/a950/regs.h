@@ -48,6 +48,10 @@ Operand regs_count(Regs *r);
 /* For each lane, `first` plus its position in a mesh that has so many columns. */
 Operand regs_positions(Regs *r, DType type, Operand first, Operand columns);
 
+/* A source is loaded once, for each row, or for each register. */
+typedef enum { FOR_ALL, FOR_ROW, FOR_REGISTER } Frequency;
+Frequency load_frequency(const Mesh *mesh);
+
 /* The elements at the row and column in hand. A store needs them adjacent. */
 Operand regs_load(Regs *r, const Mesh *mesh);
 void regs_store(Regs *r, const Mesh *mesh, Operand data);

@@ -35,6 +35,21 @@ void need_no_conversion(const Lowering *l, const Stmt *call)
         refuse_conversion(l, call);
 }
 
+void copy_atomically(Lowering *l, const Stmt *call, void (*copy)(Lowering *, const Stmt *))
+{
+    int atomic = call_choice(l->k, call, "atomic", "add max min", -1);
+    if (atomic < 0) {
+        copy(l, call);
+        return;
+    }
+    DType type = call->args.at[DST]->type;
+    if (!op_takes_types(OP_set_atomic, type, type))
+        refuse_copy(l, call, format(l->k->pool, "be atomic for %s", dtypes[type].name));
+    Operand begun = atomics_begin(l->c, (AtomicOp)atomic, type);
+    copy(l, call);
+    atomics_end(l->c, begun);
+}
+
 static void copy_to_ub(const Slab *s, const void *context)
 {
     (void)context;
@@ -158,17 +173,7 @@ static void copy_on_its_path(Lowering *l, const Stmt *call)
 
 static void lower_copy(Lowering *l, const Stmt *call)
 {
-    int atomic = call_choice(l->k, call, "atomic", "add max min", -1);
-    if (atomic < 0) {
-        copy_on_its_path(l, call);
-        return;
-    }
-    DType type = call->args.at[DST]->type;
-    if (!op_takes_types(OP_set_atomic, type, type))
-        refuse_copy(l, call, format(l->k->pool, "be atomic for %s", dtypes[type].name));
-    Operand begun = atomics_begin(l->c, (AtomicOp)atomic, type);
-    copy_on_its_path(l, call);
-    atomics_end(l->c, begun);
+    copy_atomically(l, call, copy_on_its_path);
 }
 
 const TileOp copy_ops[] = {

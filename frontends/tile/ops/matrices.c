@@ -118,17 +118,6 @@ static void copy_into_fractals(Lowering *l, const Stmt *call)
     cube_from_rows(l->c, call->args.at[DST]->type, grid, dst.matrix, src);
 }
 
-static void need_layout(const Lowering *l, const Expr *region, Space space)
-{
-    const Array *array = region->array;
-    TileLayout layout = space == MEM_L0A ? LAYOUT_ZZ : space == MEM_L0B ? LAYOUT_ZN : LAYOUT_NZ;
-    int length;
-    const char *word = word_at(LAYOUT_WORDS, layout, &length);
-    if (array->space != space || array->layout != layout)
-        tile_error(l->k, l->loc, "%s must lie in %s with the layout %.*s",
-                   user_name(l->k, array->name), space_name(l->k, space), length, word);
-}
-
 /* The room that a destination has in whole fractals must hold whole squares. */
 static void need_squares(const Lowering *l, const Stmt *call, const Tiled *dst)
 {

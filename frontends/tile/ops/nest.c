@@ -282,14 +282,8 @@ void nest_need_aligned(const TileKernel *k, const Stmt *call, const Nest *nest)
 Operand lower_stride(Lowering *l, const Expr *bits)
 {
     Linear sum = linear_of(l->k, bits);
-    bool divides = sum.constant % 8 == 0;
-    vec_each (term, &sum.terms)
-        divides = divides && term->factor % 8 == 0;
-    if (!divides)
+    if (!linear_divide(&sum, 8))
         return code_div(l->c, lower_index(l, bits), number(8));
-    sum.constant /= 8;
-    vec_each (term, &sum.terms)
-        term->factor /= 8;
     return lower_index(l, linear_expr(l->k, &sum));
 }
 

@@ -90,6 +90,17 @@ void need_ub(const TileKernel *k, const Stmt *call)
                        space_name(k, call->args.at[i]->array->space));
 }
 
+void need_layout(const Lowering *l, const Expr *region, Space space)
+{
+    const Array *array = region->array;
+    TileLayout layout = space_layout(l->k, space);
+    int length;
+    const char *word = word_at(LAYOUT_WORDS, layout, &length);
+    if (array->space != space || array->layout != layout)
+        tile_error(l->k, l->loc, "%s must lie in %s with the layout %.*s",
+                   region_name(l->k, region), space_name(l->k, space), length, word);
+}
+
 void refuse_shapes(const TileKernel *k, const Stmt *call)
 {
     tile_error(k, call->loc, "the shapes of the operands of %s do not match", call->op->name);

@@ -43,7 +43,8 @@ static inline const Expr *region_or_null(const Expr *arg)
 /* These fail at the user's line. `types` is a list of names. */
 void need_type(const TileKernel *k, const Stmt *call, DType type, const char *types);
 void need_same_type(const TileKernel *k, const Stmt *call, const Expr *a, const Expr *b);
-void need_ub(const TileKernel *k, const Stmt *call); /* for all its regions */
+void need_ub(const TileKernel *k, const Stmt *call);                  /* for all its regions */
+void need_layout(const Lowering *l, const Expr *region, Space space); /* that of the space */
 _Noreturn void refuse_shapes(const TileKernel *k, const Stmt *call);
 
 #endif

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-const TileOp *const pypto_tables[] = {NULL};
-
 static Pipe move_pipe(Space to, Space from)
 {
     if (from == MEM_L0C || to == MEM_FB)
@@ -19,11 +17,7 @@ Pipe pypto_call_pipe(const TileKernel *k, const Stmt *scope)
     static const struct {
         const char *start;
         Pipe pipe;
-    } pipes[] = {{"load", PIPE_MTE2},
-
-                 {"matmul", PIPE_M},
-                 {"getval", PIPE_S},
-                 {"setval", PIPE_S}};
+    } pipes[] = {{"load", PIPE_MTE2}, {"matmul", PIPE_M}, {"getval", PIPE_S}, {"setval", PIPE_S}};
     const char *call = attr_word(k, &scope->attrs, "call", "");
     const Exprs *tiles = attr_find(&scope->attrs, "tiles");
     bool valid = tiles && tiles->len > (strcmp(call, "move") == 0);
@@ -86,8 +80,8 @@ static bool has_any_ids(TileKernel *k)
  * them. Findings do not blame auto_mutex where it has nothing to lock. */
 void pypto_passes(TileKernel *k)
 {
-    bool is_scheduled = k->options->auto_schedule || attr_number(k, &k->attrs, "schedule", 0);
-    bool locks = !is_scheduled && attr_number(k, &k->attrs, "auto_mutex", 0) && has_any_ids(k);
+    bool locks =
+        !tile_is_scheduled(k) && attr_number(k, &k->attrs, "auto_mutex", 0) && has_any_ids(k);
     if (attr_number(k, &k->attrs, "pipeline", 0)) {
         pypto_add_stage_flags(k);
         tile_pass_done(k, "StageFlags");

@@ -7,7 +7,7 @@ static const Expr *matrix(TileKernel *k, Block *out, uint32_t loc, Space space, 
                           int64_t rows, int64_t columns)
 {
     const Expr *all = tbe_buffer(k, out, loc, space_name(k, space), space, type, rows, columns);
-    all->array->layout = space == MEM_L0A ? LAYOUT_ZZ : space == MEM_L0B ? LAYOUT_ZN : LAYOUT_NZ;
+    all->array->layout = space_layout(k, space);
     return all;
 }
 

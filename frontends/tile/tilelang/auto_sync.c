@@ -263,7 +263,7 @@ static void write_syncs(TileKernel *k, void *context, Stmt *stmt, Block *out)
     const Syncs *syncs = syncs_before(context, stmt);
     block_append(k, out, &syncs->stmts);
     for (Pipe pipe = 0; pipe <= PIPE_ALL; pipe++)
-        if (syncs->barriers >> pipe & 1 && (pipe != PIPE_V || k->family->id == FAMILY_A2))
+        if (syncs->barriers >> pipe & 1)
             block_add(k, out, stmt_barrier(k, added_at(k, stmt), pipe));
     block_add(k, out, stmt);
     if (stmt->kind == STMT_IF)

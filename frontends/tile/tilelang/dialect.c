@@ -2,7 +2,6 @@
 
 #include "frontends/tile/languages.h"
 #include "frontends/tile/tilelang/expand.h"
-#include "frontends/tile/tilelang950/passes.h"
 
 #include <string.h>
 
@@ -23,7 +22,7 @@ static const TlOp details[] = {
 #include "frontends/tile/tilelang/ops.def"
 };
 
-const TileOp *const tilelang_tables[] = {rows, tl950_ops, NULL};
+const TileOp *const tilelang_tables[] = {rows, NULL};
 
 const TlOp *tl_op(const Stmt *stmt)
 {

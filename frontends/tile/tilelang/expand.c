@@ -23,7 +23,7 @@ uint32_t tl_inside(Expander *x, const Stmt *call)
 
 void tl_hide(Expander *x, Stmt *sync)
 {
-    if (!tl_is_scheduled(x->k))
+    if (!tile_is_scheduled(x->k))
         tl_emit(x, sync);
 }
 
@@ -67,7 +67,7 @@ void tl_lend_tmp(Expander *x, Stmt *core, const Stmt *call)
 {
     TileKernel *k = x->k;
     int64_t needed = core->op->scratch ? core->op->scratch(k, core) : 0;
-    if (needed == 0 || tl_is_scheduled(k))
+    if (needed == 0 || tile_is_scheduled(k))
         return;
     const Expr *tmp = call_arg(call, "tmp");
     if (tmp && array_bytes(k, tmp->array) >= needed) {

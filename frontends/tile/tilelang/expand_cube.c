@@ -2,7 +2,6 @@
  * to be NZ: a layout that the user gives only moves where a slice starts. */
 #include "frontends/tile/passes.h"
 #include "frontends/tile/tilelang/expand.h"
-#include "frontends/tile/tilelang/passes.h"
 
 enum { CHUNK = 128, MAX_SIDE = 1 << 16 };
 
@@ -23,17 +22,10 @@ static const Expr *corner(const TileKernel *k, Array *array, const Expr *rows, c
     return tl_resized(k, region_whole(k, array), EXPRS(k, rows, columns));
 }
 
-static TileLayout layout_in(const TileKernel *k, Space space)
-{
-    return space == MEM_L0B                                 ? LAYOUT_ZN
-           : space == MEM_L0A && k->family->id == FAMILY_A2 ? LAYOUT_ZZ
-                                                            : LAYOUT_NZ;
-}
-
 static const Expr *in_l0(Expander *x, const Expr *start, const Expr *rows, const Expr *columns)
 {
-    return region_whole(x->k,
-                        matrix(x, start, 0, layout_in(x->k, start->array->space), rows, columns));
+    return region_whole(
+        x->k, matrix(x, start, 0, space_layout(x->k, start->array->space), rows, columns));
 }
 
 /* An NZ matrix is its own transpose in ZN. The shape is the one that it is stored in. */
@@ -182,17 +174,17 @@ static const Expr *slot(Expander *x, Space space, DType type, int64_t skip, cons
     Array *array = *whole;
     if (!array)
         array = array_new(k, space == MEM_L0A ? "gemm_v0_a" : "gemm_v0_b", space, DT_U8, x->loc);
-    if (tl_is_scheduled(k)) {
+    if (tile_is_scheduled(k)) {
         array->type = type;
         array->shape = EXPRS(k, rows, columns);
-        array->layout = layout_in(k, space);
+        array->layout = space_layout(k, space);
         return region_whole(k, tl_emit(x, stmt_buffer(k, array))->array);
     }
     array->shape = EXPRS(k, expr_int(k, space_capacity(k, space)));
     array->address = expr_int(k, 0);
     *whole = array;
     const Expr *typed = tl_retyped(x, region_whole(k, array), type, expr_int(k, 1));
-    return region_whole(k, matrix(x, typed, skip, layout_in(k, space), rows, columns));
+    return region_whole(k, matrix(x, typed, skip, space_layout(k, space), rows, columns));
 }
 
 static void slot_flag(Expander *x, Opcode op, int64_t id)

@@ -253,7 +253,7 @@ static const Expr *spread(void *context, const Expr *node)
     bool is_column = node->args.at[0]->var == v->outer;
     Exprs shape = EXPRS(k, expr_int(k, v->height), expr_int(k, v->width));
     const Expr *matrix = temporary(v, node, "broadcast", node->type, shape), *tmp = NULL;
-    if (!tl_is_scheduled(k))
+    if (!tile_is_scheduled(k))
         tmp = region_whole(
             k,
             temporary(v, node, "broadcast_tmp", DT_U8, EXPRS(k, expr_int(k, 2 * v->count)))->array);

@@ -2,18 +2,12 @@
 
 #include "frontends/tile/languages.h"
 #include "frontends/tile/passes.h"
-#include "frontends/tile/tilelang950/passes.h"
 
 #include <string.h>
 
 static bool is_on(const TileKernel *k, const char *attribute)
 {
     return attr_number(k, &k->attrs, attribute, 0) != 0;
-}
-
-bool tl_is_scheduled(const TileKernel *k)
-{
-    return k->options->auto_schedule || is_on(k, "schedule");
 }
 
 bool tl_is_pto(const TileKernel *k)
@@ -68,10 +62,6 @@ static void order_cores(TileKernel *k)
 
 void tilelang_passes(TileKernel *k)
 {
-    if (k->language == LANGUAGE_TILELANG_950) {
-        tl950_passes(k);
-        return;
-    }
     size_t own_params = k->params.len;
     int64_t threads = attr_number(k, &k->attrs, "threads", 0);
     k->kind = threads == 1 ? KERNEL_MIX_1_1 : KERNEL_MIX_1_2;
@@ -80,7 +70,7 @@ void tilelang_passes(TileKernel *k)
                 "target=\"pto\" is checked as the Ascend C target lowers it, which may differ");
     run(k, tl_normalize, "Normalize");
     run(k, tl_infer_memories, "InferBufferScope");
-    if (!tl_is_scheduled(k))
+    if (!tile_is_scheduled(k))
         run(k, tl_add_tmp, "InjectTmpBuffer");
     if (threads == 2)
         run(k, tl_split_vid, "VidReduction");
@@ -89,7 +79,7 @@ void tilelang_passes(TileKernel *k)
     run(k, tl_add_workspaces, "WorkspaceReduction");
     if (attr_number(k, &k->attrs, "safe_memory", 1))
         run(k, tl_guard_accesses, "SafeMemoryAccess");
-    if (!tl_is_scheduled(k))
+    if (!tile_is_scheduled(k))
         order_and_place(k);
     else if (is_on(k, "cv_combine") && is_on(k, "cv_sync") && tl_reads_ahead(k))
         order_cores(k);

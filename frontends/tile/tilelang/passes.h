@@ -5,8 +5,6 @@
 
 #include "frontends/tile/tilelang/dialect.h"
 
-/* Whether the scheduler is to do all sync and placing. */
-bool tl_is_scheduled(const TileKernel *k);
 bool tl_is_pto(const TileKernel *k);
 
 /* Does what the Python calls do at once, and moves the declarations of buffers to the top. */

@@ -259,14 +259,9 @@ void tl_plan_memory(TileKernel *k)
 
 static bool is_reshaped(const TileKernel *k, const Array *a, const Array *b)
 {
-    if (!attr_find(&a->attrs, "annotated") || !attr_find(&b->attrs, "annotated") ||
-        a->space != b->space || a->type != b->type || !expr_equal(a->address, b->address) ||
-        array_bytes(k, a) != array_bytes(k, b))
-        return false;
-    bool differ = a->shape.len != b->shape.len;
-    for (size_t d = 0; !differ && d < a->shape.len; d++)
-        differ = !expr_equal(a->shape.at[d], b->shape.at[d]);
-    return differ;
+    return attr_find(&a->attrs, "annotated") && attr_find(&b->attrs, "annotated") &&
+           a->space == b->space && a->type == b->type && expr_equal(a->address, b->address) &&
+           array_bytes(k, a) == array_bytes(k, b) && !exprs_equal(&a->shape, &b->shape);
 }
 
 void tl_join_reshaped(TileKernel *k)

@@ -83,7 +83,7 @@ void tl_add_workspaces(TileKernel *k)
     Router r = {.vector_cores = attr_number(k, &k->attrs, "threads", 0) == 2 ? 2 : 1};
     Block all = block_all(k, &k->body);
     vec_each (stmt, &all) {
-        if (!is_call(*stmt, "tl.move") || k->family->id != FAMILY_A2)
+        if (!is_call(*stmt, "tl.move"))
             continue;
         Space to = (*stmt)->args.at[0]->array->space, from = (*stmt)->args.at[1]->array->space;
         if ((from == MEM_L0C && to == MEM_UB) || (from == MEM_UB && to == MEM_L1))

@@ -1,8 +1,6 @@
 /* copy.c - T.copy and T.dual_copy: the extents of both sides, the halves, and the tails. */
 #include "frontends/tile/tilelang950/passes.h"
 
-#include "frontends/tile/tilelang/passes.h"
-
 enum { DST, SRC, SIDES };
 
 typedef struct {
@@ -215,7 +213,7 @@ static const Expr *make_fractals(Copy *c)
         fractals->address = region_address(k, shape);
         return sizes.at[0];
     }
-    if (!tl_is_scheduled(k))
+    if (!tile_is_scheduled(k))
         tile_unsupported(k, c->call->loc, "without the scheduler, a copy of rows from UB to L1");
     block_add(k, c->out, CALL(k, loc, "copy", c->side[SRC], src));
     return NULL;

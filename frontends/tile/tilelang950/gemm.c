@@ -2,7 +2,6 @@
 #include "frontends/tile/tilelang950/passes.h"
 
 #include "frontends/tile/passes.h"
-#include "frontends/tile/tilelang/passes.h"
 
 #include <inttypes.h>
 
@@ -64,7 +63,7 @@ void tl950_lay_out(TileKernel *k)
     vec_each (at, &all) {
         Array *array = (*at)->kind == STMT_BUFFER ? (*at)->array : NULL;
         if (array && array_is_on_chip(array) && array->space != MEM_UB && array->shape.len > 1)
-            array->layout = array->space == MEM_L0B ? LAYOUT_ZN : LAYOUT_NZ;
+            array->layout = space_layout(k, array->space);
     }
 }
 
@@ -132,7 +131,7 @@ static Array *room_for(const Chunks *c, size_t factor)
         format(k->pool, "%s_l0", user_name(k, c->gemm->args.at[factor]->array->name));
     Exprs shape = EXPRS(k, expr_int(k, side(k, c->gemm, factor, false)), expr_int(k, c->chunk));
     Array *house = NULL;
-    if (!tl_is_scheduled(k)) {
+    if (!tile_is_scheduled(k)) {
         const Expr *half = expr_int(k, space_capacity(k, space) / SLOTS);
         house =
             block_buffer(k, c->out, c->loc, name, space, DT_U8, EXPRS(k, expr_int(k, SLOTS), half));
@@ -140,7 +139,7 @@ static Array *room_for(const Chunks *c, size_t factor)
     }
     Array *room = block_buffer(k, c->out, c->loc, name, space, c->gemm->args.at[factor]->type,
                                factor == A ? shape : swapped(k, shape));
-    room->layout = factor == A ? LAYOUT_NZ : LAYOUT_ZN;
+    room->layout = space_layout(k, space);
     if (house)
         room->address = region_address(k, element_of(k, house, EXPRS(k, c->slot, expr_int(k, 0))));
     else
@@ -167,7 +166,7 @@ static const Expr *load(const Chunks *c, size_t factor)
 static void mutex(const Chunks *c, const char *name, Pipe pipe)
 {
     TileKernel *k = c->k;
-    if (!tl_is_scheduled(k))
+    if (!tile_is_scheduled(k))
         block_add(k, c->out, CALL(k, c->loc, name, expr_word(k, pipe_name(pipe)), c->slot));
 }
 

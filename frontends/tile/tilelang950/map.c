@@ -180,16 +180,11 @@ static Operand evaluate(Formula *f)
     return pop_data(f).reg;
 }
 
-typedef enum { ONCE, FOR_ROW, FOR_REGISTER } Frequency;
-
 static void load_sources(Formula *f, Frequency frequency)
 {
-    for (size_t i = 1; i < f->meshes.len; i++) {
-        const Mesh *mesh = &f->meshes.at[i];
-        bool repeats = is_known_as(mesh_axis(mesh, 0).stride, 0);
-        if (frequency == (!mesh->array ? ONCE : repeats ? FOR_ROW : FOR_REGISTER))
-            f->loaded[i] = regs_load(&f->regs, mesh);
-    }
+    for (size_t i = 1; i < f->meshes.len; i++)
+        if (load_frequency(&f->meshes.at[i]) == frequency)
+            f->loaded[i] = regs_load(&f->regs, &f->meshes.at[i]);
 }
 
 static bool needs_f32(const Lowering *l, const Step *step)
@@ -224,7 +219,7 @@ void tl950_map(Lowering *l, const Stmt *call)
         r->width = MAX(r->width, needs_f32(l, step) ? dtype_size(DT_F32) : 0);
     f.loaded = NEW_ARRAY(pool, Operand, f.meshes.len);
     CODE_VECTOR_FUNCTION (l->c) {
-        load_sources(&f, ONCE);
+        load_sources(&f, FOR_ALL);
         CODE_BLOCK (l->c, rows, regs_rows(r, dst)) {
             load_sources(&f, FOR_ROW);
             CODE_BLOCK (l->c, columns, regs_columns(r, mesh_axis(dst, 0).extent)) {

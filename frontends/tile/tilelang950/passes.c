@@ -1,7 +1,7 @@
 #include "frontends/tile/tilelang950/passes.h"
 
+#include "frontends/tile/languages.h"
 #include "frontends/tile/passes.h"
-#include "frontends/tile/tilelang/passes.h"
 
 static void lower_nothing(Lowering *l, const Stmt *call)
 {
@@ -10,7 +10,7 @@ static void lower_nothing(Lowering *l, const Stmt *call)
 
 /* tl950.renew tells the scheduler that the region's old content is no longer needed. */
 // clang-format off
-const TileOp tl950_ops[] = {
+static const TileOp tl950_ops[] = {
     {"tl950.copy", "dst:w src:r dual:v? transpose:v? pad:v? unit_flag:v? subblock:v?", PIPE_BY_PATH,
      NULL, 0, NULL},
     {"tl950.gemm", "c:u a:r b:r transpose_a:v transpose_b:v init:v unit_flag:v?", PIPE_M,
@@ -21,6 +21,8 @@ const TileOp tl950_ops[] = {
     {0},
 };
 // clang-format on
+
+const TileOp *const tl950_tables[] = {tl950_ops, NULL};
 
 /* A block has two vector cores only if the kernel can tell them apart. */
 static KernelKind kind_of(TileKernel *k)
@@ -200,7 +202,7 @@ void tl950_passes(TileKernel *k)
     block_rewrite(k, &k->body, take_storage, &declarations);
     block_append(k, &declarations, &k->body);
     k->body = declarations;
-    if (!tl_is_scheduled(k))
+    if (!tile_is_scheduled(k))
         block_rewrite(k, &k->body, drop_hints, NULL);
     tile_pass_done(k, "LowerTileOps");
 }

@@ -5,10 +5,6 @@
 
 #include "frontends/tile/tilelang/bounds.h"
 
-extern const TileOp tl950_ops[];
-
-void tl950_passes(TileKernel *k);
-
 /* Gives the cube's buffers their layouts. Those in L0 get the shapes that mma takes. */
 void tl950_lay_out(TileKernel *k);
 
