@@ -52,6 +52,13 @@ def integers(a, b, c, scale):
         c[i, j] = (T.cast(a[i, j] * scale, S32) << 2) ^ (i * 100 + j % 7)
 
 
+@block("int64")
+@T.macro
+def wide_indices(a, b, c, scale):
+    for i, j in T.Parallel(ROWS, COLUMNS):
+        c[i, j] = i * 100 + j
+
+
 @block(F16)
 @T.macro
 def narrowed(a, b, c, scale):
@@ -72,6 +79,33 @@ def conditions(a, b, c, scale):
         if c[i, j] == 12:
             c[i, j] = 0
             c[i, j] -= 7
+
+
+@block()
+@T.macro
+def neighbours(a, b, c, scale):
+    """Only the tests keep these within `a`, which is the first buffer of UB."""
+    for i, j in T.Parallel(ROWS, COLUMNS):
+        if j == 0:
+            c[i, j] = 50
+        else:
+            c[i, j] = a[i, j - 1]
+        if i > 0 and j >= 2:
+            c[i, j] += a[i - 1, j - 2] * j
+        c[i, j] -= T.if_then_else(j < 3, b[j], a[i, j - 3])
+
+
+@block()
+@T.macro
+def no_terms(a, b, c, scale):
+    sums = T.alloc_reducer(ROWS, F32)
+    T.fill(sums, 2)
+    for i, j in T.Parallel(ROWS, COLUMNS):
+        if j < T.cast(scale, S32):
+            sums[i] += a[i, j]
+    T.finalize_reducer(sums)
+    for i, j in T.Parallel(ROWS, COLUMNS):
+        c[i, j] = sums[i]
 
 
 @block()
@@ -113,9 +147,13 @@ same(broadcasts, (X - ROW) * X[:, 3:4] + ROW[:ROWS, None] * 0.75 - ROW[7])
 SIZE = abs(X) + 1.0
 close(functions, np.log(SIZE) + SIZE**-0.5 + 1 / (1 + np.exp(X)) + 2**ROW + np.log2(SIZE))
 same(integers, (X * 0.75).astype(S32) << 2 ^ I * 100 + J % 7)
+same(wide_indices, I * 100 + J)
 same(narrowed, (X / 3).astype(F16) * ROW.astype(F16))
 CHOSEN = np.where((X > 0) & (I != J), X, ROW) + 10 * (J < 38)
 same(conditions, np.where(CHOSEN == 12, -7, CHOSEN))
+same(neighbours, np.where(J == 0, 50, X[I, J - 1]) + (I > 0) * (J >= 2) * X[I - 1, J - 2] * J
+     - np.where(J < 3, ROW, X[I, J - 3]))
+same(no_terms, np.full(X.shape, 2))
 same(strides, np.stack([X[:, 1:37], X[:, ::2]], 2).reshape(X.shape))
 same(old_values, X**3)
 same(reductions, ((X * X).sum(1, keepdims=True) + 2) * X.max(0) + ROW.min())

@@ -113,8 +113,9 @@ static Held index_in(Formula *f, size_t dimension)
 {
     Regs *r = &f->regs;
     const Mesh *dst = f->meshes.at;
+    DType lane = integer_of_size(r->width, true);
     if (dimension + 1 == dst->rank)
-        return (Held){regs_positions(r, DT_S32, number(0), number(0)), DT_S32};
+        return (Held){regs_positions(r, lane, number(0), number(0)), DT_S32};
     Operand index = r->row;
     for (size_t d = dst->rank - 2; d > dimension; d--)
         index = code_div(r->c, index, dst->axes[d].extent);

@@ -228,23 +228,97 @@ static void bind(const Nest *n, const Stmt *let, Block *rest, Block *out)
 
 static void vectorize(const Nest *n, Block block, Block *out);
 
-/* Whether `index + c < limit` has shortened a loop. */
-static bool shorten(Nest *n, const Expr *test)
+/* Where a test on the index of one loop changes its answer, which it does only once. */
+typedef struct {
+    size_t loop;
+    const Expr *at; /* the first index after the change */
+    bool holds_before;
+} Border;
+
+/* Finds that of `index + c < limit`, `limit < index + c` or `index == 0`, and their kin. */
+static bool find_border(const Nest *n, const Expr *test, Border *border)
 {
     TileKernel *k = n->k;
-    if (test->kind != EXPR_OP || (test->op != OP_slt && test->op != OP_sle) ||
+    if (test->kind != EXPR_OP || ops[test->op].form->id != FORM_ID_Compare ||
         dtype_is_float(test->args.at[0]->type))
         return false;
     const Expr *room = OP(k, sub, expr_cast(k, DT_S64, test->args.at[1]), test->args.at[0]);
     for (size_t d = 0; d < n->rank; d++) {
-        const Expr *count = expr_substitute(k, room, n->indices[d], expr_int(k, 0));
-        int64_t factor;
-        if (linear_in(k, room, n->indices[d], &factor) && factor == -1 &&
-            is_for_scalar_unit(n, count)) {
-            count = OP_INT(k, max, OP_INT(k, add, count, test->op == OP_sle), 0);
-            n->extents[d] = OP(k, min, n->extents[d], count);
-            return true;
+        const Expr *first = expr_substitute(k, room, n->indices[d], expr_int(k, 0));
+        int64_t factor, gap;
+        if (!linear_in(k, room, n->indices[d], &factor) || (factor != 1 && factor != -1) ||
+            !is_for_scalar_unit(n, first))
+            continue;
+        if (test->op == OP_seq || test->op == OP_sne) {
+            *border = (Border){d, expr_int(k, 1), test->op == OP_seq};
+            return linear_is_number(k, first, &gap) && gap == 0;
         }
+        first = OP_INT(k, add, first, test->op == OP_sle);
+        const Expr *at = factor < 0 ? first : OP(k, sub, expr_int(k, 1), first);
+        *border = (Border){d, OP_INT(k, max, at, 0), factor < 0};
+        return true;
+    }
+    return false;
+}
+
+static Nest nest_before(Nest n, const Border *border)
+{
+    n.extents[border->loop] = OP(n.k, min, n.extents[border->loop], border->at);
+    return n;
+}
+
+/* The loop still counts from 0, so the block is moved along to meet it. */
+static Nest nest_after(Nest n, const Border *border, Block *block)
+{
+    TileKernel *k = n.k;
+    const Var *index = n.indices[border->loop];
+    const Expr *moved = OP(k, add, expr_var(k, index), border->at);
+    block_substitute(k, block, index, moved);
+    n.condition = n.condition ? expr_substitute(k, n.condition, index, moved) : NULL;
+    n.extents[border->loop] = OP_INT(k, max, OP(k, sub, n.extents[border->loop], border->at), 0);
+    return n;
+}
+
+/* Whether the statement has an element such as a[i - 1], which the first iterations may lack. */
+static bool reaches_back(TileKernel *k, Stmt *stmt, const Var *index)
+{
+    Accesses accesses = tl_block_accesses(k, &(Block){&stmt, 1, 1});
+    vec_each (access, &accesses)
+        vec_each (place, &access->at->args)
+            if (expr_uses(*place, index) && linear_of(k, *place).constant < 0)
+                return true;
+    return false;
+}
+
+typedef struct {
+    const Expr *test, *answer;
+} Answer;
+
+static const Expr *answered(void *context, const Expr *node)
+{
+    const Answer *a = context;
+    return expr_equal(node, a->test) ? a->answer : node;
+}
+
+/* A choice in registers loads what both its arms name. So if a test is there to keep a[i - 1]
+ * within its buffer, the iterations on either side of it are done apart. Returns whether they were.
+ */
+static bool do_apart(const Nest *n, Stmt *stmt, Block *out)
+{
+    TileKernel *k = n->k;
+    Exprs nodes = stmt_nodes(k, stmt);
+    vec_each (node, &nodes) {
+        Border border;
+        if (!find_border(n, *node, &border) || !reaches_back(k, stmt, n->indices[border.loop]))
+            continue;
+        for (int is_after = 0; is_after < 2; is_after++) {
+            Block part = block_clone(k, &(Block){&stmt, 1, 1});
+            const Expr *answer = expr_constant(k, DT_S32, border.holds_before != is_after);
+            stmt_map(k, part.at[0], answered, &(Answer){*node, answer});
+            Nest inner = is_after ? nest_after(*n, &border, &part) : nest_before(*n, &border);
+            vectorize(&inner, part, out);
+        }
+        return true;
     }
     return false;
 }
@@ -259,7 +333,9 @@ static void branch(const Nest *n, const Stmt *stmt, Block *out)
     TileKernel *k = n->k;
     const Expr *test = stmt->args.at[0];
     Nest inner = *n;
-    if (stmt->other.len == 0 && shorten(&inner, test)) {
+    Border border;
+    if (stmt->other.len == 0 && find_border(n, test, &border) && border.holds_before) {
+        inner = nest_before(*n, &border);
         vectorize(&inner, stmt->body, out);
         return;
     }
@@ -326,7 +402,11 @@ static void vectorize(const Nest *n, Block block, Block *out)
         Block rest = {.at = block.at + i + 1, .len = block.len - i - 1};
         bool is_control = stmt->kind == STMT_FOR || stmt->kind == STMT_IF;
         bool is_whole = stmt->kind == STMT_CALL && n->rank == 0 && !n->condition;
-        if (stmt->kind == STMT_LET)
+        if ((stmt->kind == STMT_STORE || stmt->kind == STMT_IF) && do_apart(n, stmt, out))
+            continue;
+        if (stmt->kind == STMT_IF && expr_is_number(stmt->args.at[0], NULL))
+            vectorize(n, expr_is(stmt->args.at[0], 0) ? stmt->other : stmt->body, out);
+        else if (stmt->kind == STMT_LET)
             bind(n, stmt, &rest, out);
         else if (stmt->kind == STMT_STORE)
             store(n, stmt, stmt->args.at[1], out);

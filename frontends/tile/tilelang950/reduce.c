@@ -28,7 +28,12 @@ void tl950_reduce(TileKernel *k, const Stmt *call, Block *out)
     block_add(
         k, out,
         CALL(k, call->loc, format(k->pool, "reduce_%s", kind), result, src, expr_int(k, axis)));
-    if (result != dst)
-        block_add(k, out,
-                  CALL(k, call->loc, strcmp(kind, "sum") == 0 ? "add" : kind, dst, dst, result));
+    if (result == dst)
+        return;
+    /* The reduction of nothing leaves no result to combine. */
+    const Expr *has_terms = OP(k, slt, expr_int(k, 0), tl_last(k, &src->extents, axis == 0));
+    if (!expr_is(has_terms, 1))
+        out = &block_add(k, out, stmt_if(k, call->loc, has_terms))->body;
+    block_add(k, out,
+              CALL(k, call->loc, strcmp(kind, "sum") == 0 ? "add" : kind, dst, dst, result));
 }
