@@ -154,6 +154,14 @@ TEST(extents_of_one_are_repeated)
                            "broadcast(c3, e3)");
 }
 
+TEST(two_negative_extents_are_nothing_too)
+{
+    TileTest test = ON_950;
+    tiles_tensor(&test, "d", DT_F32, 16, 32);
+    tiles_run_in_ub(&test, "buffer v: UB f32[4, 4, 32] at=&d[0, 0]\n"
+                           "fill(v[0 +: zero - 1, 0 +: zero - 2, 0 +: 8], 99)");
+}
+
 static double converted(double value, DType to, Rounding rounding)
 {
     return number_to_double(to, number_from_double(to, value, rounding));
@@ -499,6 +507,10 @@ static const struct {
     {"gather_elements(f, f, f)", "by indices of f32"},
     {"sort_groups(i, i, i)", "takes f16 or f32"},
     {"copy(f, f, relu=1)", "from UB to UB on the 950 cannot take relu"},
+    {"buffer z: UB f16[4, 64] layout=\"nz\"\ncopy(z, f)", "from f32 to f16 within UB is not"},
+    {"buffer z: UB f16[4, 64] layout=\"nz\"\ncopy(f, z)", "from f16 to f32 within UB is not"},
+    {"buffer z: UB f16[16, 64] layout=\"nz\"\nbuffer w: UB f32[16, 64] layout=\"nz\"\ncopy(z, w)",
+     "cannot turn the layout of w into that of z"},
 };
 
 TEST(mistakes_are_refused)
@@ -512,6 +524,7 @@ void test_cases(TCase *cases)
 {
     tcase_add_loop_test(cases, elementwise, 0, COUNT_OF(formulas));
     tcase_add_test(cases, extents_of_one_are_repeated);
+    tcase_add_test(cases, two_negative_extents_are_nothing_too);
     tcase_add_loop_test(cases, casts, 0, 13);
     tcase_add_test(cases, casts_of_four_bits_and_without_saturation);
     tcase_add_test(cases, quantisation);

@@ -302,6 +302,7 @@ TEST(paths_that_the_hardware_lacks_are_refused)
         {"copy(a, t[0 +: 1, 0 +: 32, 0 +: 32])", "cannot change the layout"},
         {"buffer u: L1 f32[32, 32] layout=\"nz\"; copy(u, c0)", "cannot give fractals of f32"},
         {"buffer u: L1 f32[32, 32] layout=\"nz\"; copy(u, a)", "cannot turn f16 into f32"},
+        {"buffer z: GM f16[] at=0; copy(t[0, 0, 0], z)", "a buffer that has no dimensions"},
         {"mma(c0, b0, a0, 1)", "b0 must lie in L0A with the layout zz"},
         {"mma(c0, a0[0 +: 32, 0 +: 16], b0, 1)", "do not match"},
         {"fill(c0, 0)", "no instruction fills L0C"},

@@ -283,6 +283,19 @@ TEST(any_rank_and_any_shape_of_as_many_elements)
     bench_check(&b);
 }
 
+TEST(a_buffer_of_no_dimensions_is_one_element)
+{
+    static const char *const uses[] = {"broadcast(q, p)", "transpose(q, p)", "reduce_sum(q, p, 1)",
+                                       "select(q, bits, p, p)"};
+    TileTest test = {.family = "a2"};
+    Sample *x = tiles_random(tiles_tensor(&test, "x", DT_F32, 1, 8), 10, 20, 1);
+    tiles_tensor(&test, "d", DT_F32, 1, 8)->wanted[0] = x->given[0];
+    tiles_run_in_ub(&test,
+                    "buffer p: UB f32[] at=&x[0, 0]\nbuffer q: UB f32[] at=&d[0, 0]\n"
+                    "buffer bits: UB u8[] at=&x[0, 0]\n%s",
+                    uses[_i]);
+}
+
 static uint64_t cycles_of_doubling(const char *body)
 {
     Bench b = {.rows = 64, 125};
@@ -330,6 +343,7 @@ TEST(what_the_hardware_lacks_is_refused)
     static const char *const refusals[][2] = {
         {"add(w, w, w)", "add does not take bf16"},
         {"add(x, x, w)", "x is f32 and w is bf16"},
+        {"exp(x, w[0, 0])", "x is f32 and w is bf16"},
         {"exp(x[0 +: 2, 0 +: 8], x[0 +: 3, 0 +: 8])", "the shape of x does not match"},
         {"exp(x[0 +: 2, 0 +: 5], x[0 +: 2, 0 +: 5])", "a multiple of 32 bytes apart"},
         {"iota(x[0 +: 2, 0 +: 8], 0, 1)", "dst of iota must be contiguous"},
@@ -360,6 +374,7 @@ void test_cases(TCase *cases)
     tcase_add_test(cases, pow_has_the_special_values_of_c);
     tcase_add_test(cases, pow_stays_accurate_for_large_results);
     tcase_add_loop_test(cases, any_rank_and_any_shape_of_as_many_elements, 0, 2);
+    tcase_add_loop_test(cases, a_buffer_of_no_dimensions_is_one_element, 0, 4);
     tcase_add_test(cases, contiguous_operands_cost_what_the_instruction_does);
     tcase_add_loop_test(cases, strides_can_be_run_time_values, 0, 2);
     tcase_add_loop_test(cases, the_950_shares_the_formulas, 2, 6);

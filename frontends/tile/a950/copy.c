@@ -123,7 +123,7 @@ static void copy_fractals(Lowering *l, const Stmt *call, bool transposed)
 {
     Matrix dst = matrix_of(l, call->args.at[DST], call_arg(call, "dst_pitch"));
     Matrix src = matrix_of(l, call->args.at[SRC], call_arg(call, "src_pitch"));
-    if ((dst.is_flipped != src.is_flipped) != transposed)
+    if ((dst.is_flipped != src.is_flipped) != transposed || dst.c0 != src.c0)
         refuse_layouts(l, call);
     Mesh shape = matrix_groups(l->c, &dst);
     move_meshes(l, call, (Mesh[]){shape, mesh_fit(l, matrix_groups(l->c, &src), &shape, false)});

@@ -121,8 +121,12 @@ void a950_move(Lowering *l, const Stmt *call, Mesh *meshes)
 {
     Mapping m = {OP_vf_vmov, meshes[1].type,        ROUND_NONE, !dtype_is_float(meshes->type),
                  2,          {meshes[0], meshes[1]}};
-    if (dtypes[m.type].bits < 8 ||
-        (m.type != meshes[1].type && (meshes[0].is_fractal || meshes[1].is_fractal)))
+    /* The elements of a fractal are neither spread nor packed, so they must fill their lanes. */
+    unsigned width = conversion_width(meshes->type, m.type);
+    bool fill_lanes = true;
+    for (size_t i = 0; i < m.count; i++)
+        fill_lanes &= !meshes[i].is_fractal || dtype_size(meshes[i].type) == width;
+    if (dtypes[m.type].bits < 8 || !fill_lanes)
         tile_unsupported(l->k, l->loc, "this %s from %s to %s within UB", call->op->name,
                          dtypes[meshes[1].type].name, dtypes[meshes->type].name);
     run(l, call, &m);

@@ -221,7 +221,7 @@ Operand mesh_pieces(Coder *c, const Mesh *mesh, size_t inner)
 {
     Operand count = number(1);
     for (size_t i = inner; i < mesh->rank; i++)
-        count = code_mul(c, count, mesh_axis(mesh, i).extent);
+        count = code_mul(c, code_max(c, count, number(0)), mesh_axis(mesh, i).extent);
     return count;
 }
 

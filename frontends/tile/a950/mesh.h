@@ -51,7 +51,8 @@ static inline Axis mesh_axis(const Mesh *mesh, size_t from_end)
                                  : (Axis){number(1), number(0)};
 }
 
-/* The pieces that consist of the last `inner` axes: how many there are, and where one starts. */
+/* The pieces that consist of the last `inner` axes: how many there are, which is 0 or less if any
+ * other extent is; and where one starts. */
 Operand mesh_pieces(Coder *c, const Mesh *mesh, size_t inner);
 Operand mesh_piece(Coder *c, const Mesh *mesh, size_t inner, Operand index);
 

@@ -98,7 +98,8 @@ typedef struct {
 
 static Plane plane_of(const TileKernel *k, const Stmt *call, const Expr *region)
 {
-    Plane plane = {{expr_int(k, 1)}, {expr_int(k, 0)}, {1}};
+    const Expr *one = expr_int(k, 1);
+    Plane plane = {{one, one}, {expr_int(k, 0), one}, {1, 1}};
     size_t rank = region->args.len;
     for (size_t d = 0; d < rank; d++) {
         if (array_is_fractal(region->array) || (d + 2 < rank && extent_limit(k, region, d) != 1))

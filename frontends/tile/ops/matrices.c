@@ -62,6 +62,8 @@ static Strided strided(Lowering *l, const Stmt *call, const Expr *region, Grid w
 {
     const TileKernel *k = l->k;
     size_t rank = region->args.len, kept[2] = {0}, count = 0;
+    if (rank == 0)
+        refuse_copy(l, call, "take a buffer that has no dimensions");
     for (size_t d = 0; d < rank; d++) {
         if (is_known_as(lower_extent(l, region_extent(k, region, d)), 1))
             continue;

@@ -126,7 +126,7 @@ static void match_packed(const TileKernel *k, Nest *nest, size_t i, int64_t bits
 /* Only its last dimension counts in bits, and may be longer than it need be. */
 static void match_mask(const TileKernel *k, const Stmt *call, Nest *nest, size_t i, Axes own)
 {
-    Axes rows = {own.at, own.len - 1, own.len};
+    Axes rows = {own.at, own.len ? own.len - 1 : 0, own.len};
     rows = squeezed(k, rows);
     bool has_rows = rows.len > 0 && rows.len + 1 == nest->axes.len;
     for (size_t d = 0; d < rows.len && has_rows; d++)

@@ -26,7 +26,8 @@ Operand lower_count(Lowering *l, const Expr *region)
 int64_t spread_scratch(const TileKernel *k, const Expr *dst)
 {
     enum { USUAL_ROWS = 128 };
-    int64_t count = count_limit(k, dst), columns = extent_limit(k, dst, dst->args.len - 1);
+    int64_t count = count_limit(k, dst);
+    int64_t columns = dst->args.len ? extent_limit(k, dst, dst->args.len - 1) : 1;
     int64_t rows = count < 0 || columns <= 0 ? USUAL_ROWS : MIN(count / columns, USUAL_ROWS);
     int64_t ample = MOVE_SCRATCH + (int64_t)round_up((uint64_t)rows, FRACTAL_ROWS) * BLOCK;
     int64_t vendors = count < 0 ? ample : count * dtype_size(dst->type) / 4;
@@ -73,9 +74,18 @@ void need_type(const TileKernel *k, const Stmt *call, DType type, const char *ty
                    dtypes[type].name, types);
 }
 
+/* An element may be the start of a region, or a value, which is converted. */
+static bool is_accessed(const Stmt *call, const Expr *arg)
+{
+    for (size_t i = 0; i < call->args.len; i++)
+        if (call->args.at[i] == arg && call_access(call, i))
+            return true;
+    return false;
+}
+
 void need_same_type(const TileKernel *k, const Stmt *call, const Expr *a, const Expr *b)
 {
-    if (is_region(b) && a->type != b->type)
+    if (b && a->type != b->type && is_accessed(call, b))
         tile_error(k, call->loc, "%s needs one type, but %s is %s and %s is %s", call->op->name,
                    region_name(k, a), dtypes[a->type].name, region_name(k, b),
                    dtypes[b->type].name);
