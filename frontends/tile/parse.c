@@ -77,13 +77,21 @@ static Attrs parse_attrs(Scanner *s)
     return attrs;
 }
 
+static const char *take_word(Scanner *s, Attrs *attrs, const char *name, const char *otherwise)
+{
+    const Exprs *values = attr_find(attrs, name);
+    if (values && (values->len != 1 || values->at[0]->kind != EXPR_WORD))
+        scan_error(s, "%s must be a string", name);
+    attr_remove(s->k, attrs, name);
+    return values ? values->at[0]->word : otherwise;
+}
+
 static unsigned take_choice(Scanner *s, Attrs *attrs, const char *name, const char *words)
 {
-    const char *word = attr_word(s->k, attrs, name, NULL);
+    const char *word = take_word(s, attrs, name, NULL);
     int choice = word ? word_index(words, word, strlen(word)) : 0;
     if (choice < 0)
         scan_error(s, "%s must be one of: %s", name, words);
-    attr_remove(s->k, attrs, name);
     return (unsigned)choice;
 }
 
@@ -91,6 +99,14 @@ static void define(Scanner *s, const char *name, TileParam symbol)
 {
     *map_slot(&s->symbols, name, strlen(name)) =
         (uintptr_t)pool_copy(s->k->pool, &symbol, sizeof symbol);
+}
+
+static bool are_alike(const Array *a, const Array *b)
+{
+    return a->space == b->space && a->type == b->type && a->layout == b->layout &&
+           exprs_equal(&a->shape, &b->shape) && exprs_equal(&a->strides, &b->strides) &&
+           (a->address && b->address ? expr_equal(a->address, b->address)
+                                     : a->address == b->address);
 }
 
 /* A buffer with storage that is declared again is the same buffer. */
@@ -113,8 +129,11 @@ static Array *parse_array(Scanner *s, const char *name, Space space)
     attr_remove(k, &array->attrs, "strides");
     attr_remove(k, &array->attrs, "at");
     array->loc = parse_loc(s);
-    if (known && known->array && !array_is_view(known->array) && !array_is_view(array))
+    if (known && known->array && !array_is_view(known->array) && !array_is_view(array)) {
+        if (!are_alike(known->array, array))
+            scan_error(s, "%s is declared again, in another way", name);
         return known->array;
+    }
     define(s, name, (TileParam){.array = array});
     return array;
 }
@@ -200,6 +219,8 @@ static Stmt *parse_call(Scanner *s)
         int index = tile_operand_index(call->op, arg->name);
         if (index < 0 || (size_t)index >= call->args.len)
             tile_unsupported(s->k, call->loc, "%s with the operand %s", name, arg->name);
+        if (call->args.at[index])
+            tile_error(s->k, call->loc, "%s of %s is given twice", arg->name, name);
         call_set_arg(call, arg->name, arg->values.at[0]);
     }
     return call;
@@ -305,10 +326,9 @@ static void parse_signature(Scanner *s)
     }
     k->attrs = parse_attrs(s);
     const Chip *chip = k->options->chip;
-    const char *family = attr_word(k, &k->attrs, "family", chip ? chip->family->name : "a2");
+    const char *family = take_word(s, &k->attrs, "family", chip ? chip->family->name : "a2");
     if (!(k->family = family_named(family)))
         scan_error(s, "unknown chip family %s", family);
-    attr_remove(k, &k->attrs, "family");
     k->language = (Language)take_choice(s, &k->attrs, "language", LANGUAGE_WORDS);
     const Family *needed = tile_languages[k->language].family;
     if (needed && needed != k->family)

@@ -112,7 +112,7 @@ static const Expr *scan_number(Scanner *s, bool negative)
         s->at = end;
         return expr_float(s->k, negative ? -value : value);
     }
-    if (errno)
+    if (errno || (negative && bits > (uint64_t)INT64_MAX + 1))
         scan_error(s, "this number needs more than 64 bits");
     s->at = end;
     return expr_constant(s->k, bits > INT64_MAX && !negative ? DT_U64 : DT_S64,
