@@ -131,6 +131,16 @@ TEST(only_a2_gets_barriers_between_vector_operations)
     numpy(IOTA "assert (y == (x + 1) * 2).all()");
 }
 
+TEST(a_task_keeps_its_own_barriers)
+{
+    const char *text = HEAD("a2", "aiv") "buffer t: UB f32[4, 64]\ncopy(t, x[0 +: 4, 0 +: 64])\n"
+                                         "scope task {\nadd(t, t, 1.0)\n%s\nmul(t, t, 2.0)\n}\n"
+                                         "copy(y[0 +: 4, 0 +: 64], t)\n";
+    assert_contains(run_tiles(1, format(pool, text, "")).err, "[race-in-pipe]");
+    assert_lacks(run_tiles(0, format(pool, text, "isa.pipe_barrier(\"V\")")).err, "race");
+    numpy(IOTA "assert (y[:4] == (x[:4] + 1) * 2).all()");
+}
+
 /* Sixteen streams want far more than eight ids between MTE2 and MTE3. */
 TEST(flags_that_get_no_id_still_order)
 {
@@ -280,6 +290,7 @@ void test_cases(TCase *cases)
     tcase_add_test(cases, a_wrong_promise_is_a_race);
     tcase_add_test(cases, no_sync_is_placed_where_it_is_switched_off);
     tcase_add_test(cases, only_a2_gets_barriers_between_vector_operations);
+    tcase_add_test(cases, a_task_keeps_its_own_barriers);
     tcase_add_test(cases, flags_that_get_no_id_still_order);
     tcase_add_test(cases, buffers_share_memory_only_when_they_must);
     tcase_add_test(cases, a_buffer_that_is_partly_written_keeps_one_version);

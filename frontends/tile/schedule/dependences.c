@@ -106,9 +106,14 @@ int64_t dependence_distance(const Dependence *d)
     return distance + d->to->stage - d->from->stage;
 }
 
+bool has_barrier(const TileKernel *k, Pipe pipe)
+{
+    return pipe != PIPE_S && (pipe != PIPE_V || k->family->id != FAMILY_950);
+}
+
 bool needs_barrier(const Scheduler *s, const Access *first, Pipe pipe)
 {
-    if (pipe == PIPE_S || (pipe == PIPE_V && s->k->family->id == FAMILY_950))
+    if (!has_barrier(s->k, pipe))
         return false;
     const Expr *c = is_call(first->unit->work, "mma") ? first->unit->work->args.at[0] : NULL;
     size_t rank = c ? c->args.len : 0;

@@ -1,9 +1,11 @@
 /* discard.c - takes out the sync that the scheduler can work out for itself.
  *
- * That is all sync within a core, and the flags between a cube core and its vector cores if program
- * order already says what they say. Barriers among blocks stay, and so do flags that make a core
- * wait for work that is written later. */
+ * That is all sync within a core but the barriers inside a task, and the flags between a cube core
+ * and its vector cores if program order already says what they say. Barriers among blocks stay, and
+ * so do flags that make a core wait for work that is written later. */
 #include "frontends/tile/schedule/model.h"
+
+#include <string.h>
 
 enum { SYNC_ALL_IDS = 0x7800 };
 
@@ -72,6 +74,7 @@ typedef struct {
     Scheduler *s;
     uint32_t kept_ids;
     const Stmt *first_kept;
+    Map barriers; /* the statements of those that are kept */
 } Discard;
 
 static void discard(TileKernel *k, void *context, Stmt *stmt, Block *out)
@@ -84,8 +87,26 @@ static void discard(TileKernel *k, void *context, Stmt *stmt, Block *out)
     }
     if (stmt->kind == STMT_CALL && call_arg(stmt, "unit_flag") && k->options->auto_schedule)
         call_set_arg(stmt, "unit_flag", NULL);
-    if (is_kept || !is_sync(stmt))
+    if (is_kept || !is_sync(stmt) || map_find(&d->barriers, &stmt, sizeof(Stmt *)))
         block_add(k, out, stmt);
+}
+
+/* No sync is placed within a task, so the barriers there on its own pipe have to stay. */
+static void keep_barriers(Discard *d, const Stmt *task)
+{
+    TileKernel *k = d->s->k;
+    Pipe own = PIPE_S;
+    Block all = block_all(k, &task->body);
+    vec_each (stmt, &all)
+        if ((*stmt)->kind == STMT_CALL && is_work(*stmt))
+            own = call_pipe(*stmt);
+    vec_each (stmt, &all) {
+        if (call_opcode(*stmt) != OP_pipe_barrier || !has_barrier(k, own))
+            continue;
+        const char *pipe = call_arg(*stmt, "pipe")->word;
+        if (pipe && (strcmp(pipe, pipe_name(own)) == 0 || strcmp(pipe, pipe_name(PIPE_ALL)) == 0))
+            map_slot(&d->barriers, stmt, sizeof(Stmt *));
+    }
 }
 
 void discard_sync(Scheduler *s)
@@ -94,7 +115,11 @@ void discard_sync(Scheduler *s)
     Survey survey = {k, barrier_ids(k), .is_serial = true};
     count_block(&survey, &k->body, BOTH_CORES);
     s->orders_cores = survey.is_serial;
-    Discard d = {s, survey.is_serial ? survey.barriers : UINT32_MAX, NULL};
+    Discard d = {s, survey.is_serial ? survey.barriers : UINT32_MAX, .barriers.pool = k->pool};
+    Block all = block_all(k, &k->body);
+    vec_each (stmt, &all)
+        if (is_scope(*stmt, "task"))
+            keep_barriers(&d, *stmt);
     block_rewrite(k, &k->body, discard, &d);
     block_prune(k, &k->body);
     if (!survey.is_serial && d.first_kept && !k->options->quiet)

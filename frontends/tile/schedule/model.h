@@ -207,6 +207,7 @@ bool may_meet(const Scheduler *s, const Unit *list, const Access *a, const Acces
 /* dependences.c */
 void find_dependences(Scheduler *s, Unit *list);
 int64_t dependence_distance(const Dependence *d);
+bool has_barrier(const TileKernel *k, Pipe pipe); /* the other pipes keep their own order */
 bool needs_barrier(const Scheduler *s, const Access *first, Pipe pipe);
 
 /* versions.c */

@@ -190,7 +190,8 @@ static const Expr *clip_to_tensors(Copy *c)
     }
     Block *tail = &block_add(k, task, stmt_if(k, loc, is_tail))->body;
     block_add(k, tail, CALL(k, loc, "fill", tile, expr_int(k, 0)));
-    block_add(k, tail, stmt_barrier(k, loc, PIPE_MTE2));
+    if (!tile_is_scheduled(k))
+        block_add(k, tail, stmt_barrier(k, loc, PIPE_MTE2));
     return any;
 }
 
