@@ -89,7 +89,7 @@ static void wipe(Core *core)
     for (unsigned lane = 0; lane < LANES; lane++)
         core->accesses[lane].count = core->cross_waits[lane].count = 0;
     core->last_gm_store = 0;
-    core->vector_effort = 0;
+    core->pipe_effort = 0;
     core->returns.len = core->recent_count = core->executed = core->dispatched = 0;
     core->pc = core->seq = core->queued = 0;
     memset(core->slots, 0, core->program->registers * sizeof(uint64_t));
@@ -172,7 +172,7 @@ void cores_share_memory(const Group *group)
 
 static uint64_t effort(const Core *core)
 {
-    return core->executed + DISPATCH_WEIGHT * core->dispatched + core->vector_effort;
+    return core->executed + DISPATCH_WEIGHT * core->dispatched + core->pipe_effort;
 }
 
 static uint64_t effort_limit(const Launch *launch)

@@ -219,8 +219,8 @@ typedef struct Core {
     unsigned inherited;               /* modes that another launch left, and this one has not set */
     uint32_t mode_pcs[LASTING_MODES]; /* where each was last set */
     uint64_t executed, dispatched;
-    uint64_t vector_effort; /* of its vector functions, in scalar instructions */
-    Taint *taints;          /* for each slot; NULL until the first is tainted */
+    uint64_t pipe_effort; /* of its tasks and vector functions, in scalar instructions */
+    Taint *taints;        /* for each slot; NULL until the first is tainted */
     uint8_t *private_taint;
     uint32_t private_origin;
 

@@ -18,6 +18,10 @@
 
 #include <inttypes.h>
 
+/* Of one turn. The limit and Ctrl-C are heeded between turns, however large the instructions are.
+ */
+enum { MOST_PIPE_EFFORT = 1 << 22 };
+
 enum { MAX_CALL_DEPTH = 1 << 16 };
 
 static uint64_t *result_of(Core *core)
@@ -202,7 +206,8 @@ static void step(Core *core)
 void scalar_run(Core *core, uint64_t count)
 {
     uint64_t start = core->executed, end = start + count;
-    while (core->executed < end && core_can_step(core)) {
+    uint64_t too_much = core->pipe_effort + MIN(core_effort_left(core), MOST_PIPE_EFFORT);
+    while (core->executed < end && core->pipe_effort <= too_much && core_can_step(core)) {
         if (core->program->steps[core->pc].quick && !core->taints)
             core->executed += scalar_run_quick(core, end - core->executed);
         /* The time depends on what the other cores do meanwhile, so they get their turn first. */

@@ -17,7 +17,11 @@
 
 #include <inttypes.h>
 
-enum { LARGE_MAD_FRACTALS = 10 };
+enum {
+    LARGE_MAD_FRACTALS = 10,
+    /* What costs the host about as much as one scalar instruction. */
+    BYTES_OF_EFFORT = 256,
+};
 
 /* A wild address is reported only if the task touches it: a count of zero makes it harmless. */
 static void resolve_address(Core *core, Work *work, unsigned i, Memory memory)
@@ -193,6 +197,7 @@ static Record enter_accesses(Core *core, const Order *order, const Work *work, u
         if (flags & IS_SKIPPED && span_steers(span, task))
             record->flags &= ~(uint32_t)IS_SKIPPED;
         races_access(&by, span);
+        core->pipe_effort += span_runs(span) * ceil_div(span->length, BYTES_OF_EFFORT);
     }
     races_settle(&by);
     return by.record;

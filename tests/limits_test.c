@@ -41,6 +41,15 @@ TEST(absurd_sizes_are_refused_before_any_work)
         "--max-memory");
 }
 
+/* A pass dispatches two instructions, but writes 255 runs of 256 bytes with gaps between them. */
+TEST(large_instructions_count_by_their_size)
+{
+    scratch_file("k.s", ".buffer a, UB, 131072\n.code aiv\n.for %i, 0, 100\n"
+                        "vector_dup.f32 a, 0, repeat=255, dst_rep=16\npipe_barrier V\n.end\n");
+    must(0, "ascsim run k.s --max-instructions 40000");
+    assert_contains(must(3, "ascsim run k.s --max-instructions 20000").err, "is still running");
+}
+
 TEST(pointers_with_no_size_share_the_limit_on_memory)
 {
     scratch_file("k.s", ".param x, f32*\n.param y, f32*\n.buffer a, UB, 64\n.code aiv\n"
@@ -77,6 +86,7 @@ void test_cases(TCase *cases)
 {
     tcase_add_loop_test(cases, a_limit_can_be_raised, 0, COUNT_OF(limits));
     tcase_add_test(cases, pointers_with_no_size_share_the_limit_on_memory);
+    tcase_add_test(cases, large_instructions_count_by_their_size);
     tcase_add_test(cases, absurd_sizes_are_refused_before_any_work);
     tcase_add_test(cases, a_random_tensor_is_the_same_when_it_is_made_up_late);
     tcase_add_loop_test(cases, a_size_must_be_one, 0, 6);

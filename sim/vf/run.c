@@ -249,7 +249,7 @@ static void interpret(Vf *vf, bool follows_scalars)
                     core_name(vf->core->launch, vf->core->id), steps);
         }
     } while (next);
-    vf->core->vector_effort += effort;
+    vf->core->pipe_effort += effort;
     vf->core->launch->instructions += steps;
     stop(vf, s);
 }

@@ -29,6 +29,12 @@ fuzz-%:
 		-len_control=0 -entropic_scale_per_exec_time=1 >$(FUZZ)/$*.log 2>&1 || { tail -n 60 $(FUZZ)/$*.log; false; }
 	@echo "$*: $$(grep DONE $(FUZZ)/$*.log)"
 
+# Tracing comparisons finds the keywords of a format. In loops over data it only costs time.
+ifneq ($(findstring fuzzer,$(SANITIZE)),)
+$(BUILD)/obj/pipes/%.o $(BUILD)/obj/memory/%.o $(BUILD)/obj/sim/%.o: \
+	ALL_CFLAGS += -fno-sanitize-coverage=trace-cmp
+endif
+
 FUZZ_WRAPPED = file_read file_write file_exists limit_set pool_sparse pool_pages
 
 $(BUILD)/lib/libfuzz.a: $(filter-out %/main.o,$(call objects,tools/fuzz/*.c tools/command/*.c \
