@@ -124,6 +124,14 @@ static const struct {
     {"950", "", "vabs((__ubuf__ half *)0, (__ubuf__ half *)0, 1, 1, 1, 8, 8);", 2,
      "the 950 lacks it"},
     {"950", "", "__VEC_SCOPE__ { pipe_barrier(PIPE_ALL); }", 2, "a vector function cannot hold"},
+    {"950", "constexpr FixpipeConfig to_ub = {CO2Layout::NZ, true};",
+     "Fixpipe<float, float, to_ub>(LocalTensor<float>(TPosition::A1, 0, 256), "
+     "LocalTensor<float>(TPosition::CO1, 0, 256), {16, 16, 16, 256});",
+     1, "a FixpipeConfig without isToUB"},
+    {"950", "",
+     "Fixpipe(LocalTensor<float>(TPosition::VECIN, 0, 256), "
+     "LocalTensor<float>(TPosition::CO1, 0, 256), {16, 16, 16, 16});",
+     1, "a FixpipeConfig with isToUB"},
     {"950", "__simt_vf__ inline void f() {}", "", 3, "__simt_vf__"},
     {"a2", "", "HSetFlag<HardEvent::M_FIX, 0, false>(0);", 3, "HSetFlag"},
     {"a2", "", "WholeReduceSumImpl(0);", 3, "WholeReduceSumImpl"},

@@ -85,6 +85,14 @@ struct Entry {
 #define CLOSE(name, T, expected, ...) \
     GENERAL_CASE(name, T, T, Inputs, LENGTH, 4e-3, i < N, expected, __VA_ARGS__)
 
+#define BYTE_OF(condition)                             \
+    [](int byte) {                                     \
+        int packed = 0;                                \
+        for (int j = 8 * byte + 7; j >= 8 * byte; j--) \
+            packed = packed << 1 | (condition);        \
+        return packed;                                 \
+    }(i)
+
 int main()
 {
     start_checks();

@@ -125,11 +125,21 @@ ASCSIM_UNARY(Not, vnot, (int16_t, uint16_t), ASCSIM_MORE_BITS)
 
 /* A tensor and a scalar. The forms with a second type are for a TensorTrait. */
 
+/* With isSetMask false, A2 goes by the mask and not by the count. The 950 still takes the count. */
+#if ASCSIM_950
+#define ASCSIM_COUNT_IN_REGISTERS(lane_op) \
+    using namespace ascsim;                \
+    if constexpr (!isSetMask)              \
+        return sweep<T>(counted(count), ASCSIM_SCALAR_OP(lane_op), {at(dst)}, Stream{at(src)});
+#else
+#define ASCSIM_COUNT_IN_REGISTERS(lane_op)
+#endif
 #define ASCSIM_SCALAR_OPERANDS(U) const LocalTensor<T> &dst, const LocalTensor<T> &src, U value
-#define ASCSIM_WITH_SCALAR_FORMS(Name)                                                          \
+#define ASCSIM_WITH_SCALAR_FORMS(Name, lane_op)                                                 \
     template <typename T, bool isSetMask = true>                                                \
     __aicore__ inline void Name(ASCSIM_SCALAR_OPERANDS(T), int32_t count)                       \
     {                                                                                           \
+        ASCSIM_COUNT_IN_REGISTERS(lane_op)                                                      \
         ascsim::Counting<isSetMask> counting(count);                                            \
         Name<T, false>(dst, src, value, MASK_PLACEHOLDER, 1, {});                               \
     }                                                                                           \
@@ -153,7 +163,7 @@ ASCSIM_UNARY(Not, vnot, (int16_t, uint16_t), ASCSIM_MORE_BITS)
         ASCSIM_ISSUE(Name, types, more, (ASCSIM_SCALAR_OP(lane_op), ASCSIM_UNARY_STREAMS(p)),   \
                      mnemonic, at(dst), at(src), value, repeats, ASCSIM_UNARY_STRIDES(p));      \
     }                                                                                           \
-    ASCSIM_WITH_SCALAR_FORMS(Name)
+    ASCSIM_WITH_SCALAR_FORMS(Name, lane_op)
 ASCSIM_WITH_SCALAR(Adds, vadds, vadds, ASCSIM_NUMBERS, ASCSIM_MORE_NUMBERS)
 ASCSIM_WITH_SCALAR(Muls, vmuls, vmuls, ASCSIM_NUMBERS, ASCSIM_MORE_FACTORS)
 ASCSIM_WITH_SCALAR(Maxs, vmaxs, vmaxs, ASCSIM_NUMBERS, ASCSIM_MORE_NUMBERS)
@@ -162,13 +172,14 @@ ASCSIM_WITH_SCALAR(LeakyRelu, vlrelu, vlrelu, ASCSIM_FLOATS, ASCSIM_NO_MORE)
 ASCSIM_WITH_SCALAR(ShiftLeft, vshl, vshls, ASCSIM_INTEGERS, ASCSIM_MORE_INTEGERS)
 #undef ASCSIM_WITH_SCALAR
 
+/* The 950's library takes `round`, and ignores it. */
 template <typename T, bool isSetMask = true>
 __aicore__ inline void ShiftRight(ASCSIM_SCALAR_OPERANDS(T), ascsim::Lanes mask, uint8_t repeats,
                                   const UnaryRepeatParams &p, bool round = false)
 {
     ASCSIM_ISSUE(ShiftRight, ASCSIM_INTEGERS, ASCSIM_MORE_INTEGERS,
                  (ASCSIM_SCALAR_OP(vshrs), ASCSIM_UNARY_STREAMS(p)), vshr, at(dst), at(src), value,
-                 repeats, ASCSIM_UNARY_STRIDES(p), round);
+                 repeats, ASCSIM_UNARY_STRIDES(p), round && !on_950);
 }
 
 template <typename T, typename U, bool isSetMask = true, ascsim::if_element<T, U> = true>
@@ -179,8 +190,9 @@ __aicore__ inline void ShiftRight(ASCSIM_SCALAR_OPERANDS(U), ascsim::Lanes mask,
                              round);
 }
 
-ASCSIM_WITH_SCALAR_FORMS(ShiftRight);
+ASCSIM_WITH_SCALAR_FORMS(ShiftRight, vshrs);
 #undef ASCSIM_WITH_SCALAR_FORMS
+#undef ASCSIM_COUNT_IN_REGISTERS
 #undef ASCSIM_SCALAR_OPERANDS
 
 /* Products added to dst, which may be wider than the sources */

@@ -122,6 +122,9 @@ __aicore__ inline void SetFpcImpl(uint64_t word)
 
 namespace ascsim {
 
+template <typename Tensor> inline constexpr bool is_global = false;
+template <typename T> inline constexpr bool is_global<GlobalTensor<T>> = true;
+
 __aicore__ inline void select_tables(uint64_t relu_offset, uint64_t quant_offset, bool unit_flag)
 {
     SetFpcImpl(uint64_t(unit_flag) << 63 | quant_offset / 128 << 8 | relu_offset / 64);
@@ -207,9 +210,6 @@ __aicore__ inline void DataCopy(const LocalTensor<T> &dst, const LocalTensor<Sum
 #if !ASCSIM_950 /* whose Fixpipe is in fixpipe_950.h */
 
 namespace ascsim {
-
-template <typename Tensor> inline constexpr bool is_global = false;
-template <typename T> inline constexpr bool is_global<GlobalTensor<T>> = true;
 
 /* The steps of one Fixpipe call. What goes to L1 is always plain NZ, whatever the layout says. */
 template <typename Dst, typename Sum, CO2Layout Layout> struct Drain {

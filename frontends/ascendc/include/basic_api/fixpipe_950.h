@@ -88,6 +88,21 @@ __aicore__ inline FixpipeParamsArch3510<Layout> for_950(const FixpipeParamsV220 
     return p;
 }
 
+/* With the 950's parameters, the vendor's library takes the memory of a local dst from the config
+ * and not from the tensor. */
+template <const FixpipeConfig &Config, typename Params, typename Dst>
+__aicore__ inline void check_destination(const Dst &dst)
+{
+    if (is_global<Dst> || std::is_base_of_v<FixpipeParamsV220, Params>)
+        return;
+    if (memory_of(dst) == Hardware::UB && !Config.isToUB)
+        op("report", Rule::illegal_operand,
+           "Fixpipe to a tensor in UB needs a FixpipeConfig with isToUB, or it writes L1");
+    if (memory_of(dst) == Hardware::L1 && Config.isToUB)
+        op("report", Rule::illegal_operand,
+           "Fixpipe to a tensor in L1 needs a FixpipeConfig without isToUB, or it writes UB");
+}
+
 /* The steps of one Fixpipe call. */
 template <typename Dst, typename Sum, CO2Layout Layout> struct Drain {
     using T = typename Dst::PrimType;
@@ -120,7 +135,7 @@ template <typename Dst, typename Sum, CO2Layout Layout> struct Drain {
         PipeBarrier<PIPE_FIX>();
         if (memory_of(src) != Hardware::L0C)
             ASCSIM_NO_PATH(Fixpipe, "from L0C");
-        else if constexpr (__is_same(Dst, GlobalTensor<T>))
+        else if constexpr (is_global<Dst>)
             issue("copy_matrix_cc_to_gm", p.isChannelSplit, 0, 0);
         else if (memory_of(dst) == Hardware::L1)
             issue("copy_matrix_cc_to_cbuf", false, 0, 0);
@@ -160,6 +175,17 @@ template <typename Dst, typename Sum, CO2Layout Layout> struct Drain {
     }
 };
 
+template <const FixpipeConfig &Config, typename Dst, typename Sum, typename Params,
+          typename... Scales>
+__aicore__ inline void drain(const Dst &dst, const LocalTensor<Sum> &src, const Params &p,
+                             const Scales &...scales)
+{
+    if ASCEND_IS_AIC {
+        check_destination<Config, Params>(dst);
+        Drain<Dst, Sum, Config.format>{dst, src, for_950<Config.format>(p)}.run(scales...);
+    }
+}
+
 } // namespace ascsim
 
 namespace AscendC {
@@ -170,20 +196,14 @@ namespace AscendC {
     __aicore__ inline void Fixpipe(const Tensor<T> &dst, const LocalTensor<Sum> &src,            \
                                    const Params &p)                                              \
     {                                                                                            \
-        if ASCEND_IS_AIC                                                                         \
-            ascsim::Drain<Tensor<T>, Sum, Config.format>{dst, src,                               \
-                                                         ascsim::for_950<Config.format>(p)}      \
-                .run();                                                                          \
+        ascsim::drain<Config>(dst, src, p);                                                      \
     }                                                                                            \
     template <typename T, typename Sum, const FixpipeConfig &Config = CFG_ROW_MAJOR,             \
               typename Scale = uint64_t, typename Params = FixpipeParamsArch3510<Config.format>> \
     __aicore__ inline void Fixpipe(const Tensor<T> &dst, const LocalTensor<Sum> &src,            \
                                    const LocalTensor<Scale> &scales, const Params &p)            \
     {                                                                                            \
-        if ASCEND_IS_AIC                                                                         \
-            ascsim::Drain<Tensor<T>, Sum, Config.format>{dst, src,                               \
-                                                         ascsim::for_950<Config.format>(p)}      \
-                .run(scales);                                                                    \
+        ascsim::drain<Config>(dst, src, p, ascsim::plain(scales));                               \
     }
 ASCSIM_FIXPIPE(GlobalTensor)
 ASCSIM_FIXPIPE(LocalTensor)

@@ -78,17 +78,24 @@ __aicore__ inline void Gather(const LocalTensor<T> &dst, const LocalTensor<T> &s
     }
 }
 
-/* Unlike most forms with a count, this leaves the mask of its last repeat behind. */
+/* On A2, unlike most forms with a count, this leaves the mask of its last repeat behind, and does
+ * at most 255 whole repeats. */
 template <typename T>
 __aicore__ inline void Gather(const LocalTensor<T> &dst, const LocalTensor<T> &src,
                               const LocalTensor<uint32_t> &offsets, uint32_t base, uint32_t count)
 {
-    constexpr uint32_t lanes = ascsim::per_repeat<T>;
-    uint32_t rest = count % lanes, whole = count - rest;
-    if (whole)
-        Gather(dst, src, offsets, base, lanes, whole / lanes, DEFAULT_REPEAT_STRIDE);
-    if (rest)
-        Gather(dst[whole], src, offsets[whole], base, rest, 1, DEFAULT_REPEAT_STRIDE);
+    using namespace ascsim;
+    if constexpr (on_950) {
+        Counting<> counting(count);
+        Gather(dst, src, offsets, base, count, 1, DEFAULT_REPEAT_STRIDE);
+    } else {
+        constexpr uint32_t lanes = per_repeat<T>;
+        uint32_t rest = count % lanes, whole = count - rest;
+        if (whole)
+            Gather(dst, src, offsets, base, lanes, whole / lanes, DEFAULT_REPEAT_STRIDE);
+        if (rest)
+            Gather(dst[whole], src, offsets[whole], base, rest, 1, DEFAULT_REPEAT_STRIDE);
+    }
 }
 
 enum class GatherMaskMode : uint8_t { VERSION_V1, VERSION_V2 };

@@ -16,6 +16,16 @@ template <typename T> __aicore__ inline T index_value(T first, int32_t index)
         return T(float(first) + float(index));
 }
 
+#if ASCSIM_950
+template <typename T> __aicore__ inline void write_indices(Repeats repeats, Stream dst, T first)
+{
+    repeats.each<T>([&](uint32_t i, const vector_bool &lanes) {
+        Register<T> indices;
+        vci(indices, index_value(first, i * per_repeat<T>));
+        dst.store(indices, i, lanes);
+    });
+}
+#else
 /* Carries a sequence on: the `count` elements at `next` are those at `previous` plus `step`. */
 template <typename T>
 __aicore__ inline void continue_indices(const LocalTensor<T> &next, const LocalTensor<T> &previous,
@@ -51,6 +61,7 @@ __aicore__ inline void later_repeats_of_indices(const LocalTensor<T> &dst, Lanes
         PipeBarrier<PIPE_V>();
     }
 }
+#endif
 
 /* Fills GM from the part of UB that the TPipe has left. Nothing waits for the copies. */
 template <typename T>
@@ -75,26 +86,32 @@ __aicore__ inline void fill_gm(const GlobalTensor<T> &dst, uint64_t count, T val
 namespace AscendC {
 
 /* first, first + 1, and so on. */
+
+#if ASCSIM_950
 template <typename T>
 __aicore__ inline void CreateVecIndex(LocalTensor<T> dst, T first, uint32_t count)
 {
     using namespace ascsim;
-#if ASCSIM_950
-    __VEC_SCOPE__
-    for (uint32_t done = 0; done < count; done += per_repeat<T>) {
-        Register<T> indices;
-        vector_bool lanes;
-        vci(indices, index_value(first, done));
-        op<bits_of<T>>("vf_plt", &lanes, count - done);
-        vsts(indices, (__ubuf__ T *)at(dst), done, NORM, lanes);
-    }
+    write_indices(counted(count), {at(dst)}, first);
+}
+
+template <typename T>
+__aicore__ inline void CreateVecIndex(LocalTensor<T> &dst, T first, ascsim::Lanes mask,
+                                      uint8_t repeats, uint16_t blockStride, uint8_t repeatStride)
+{
+    using namespace ascsim;
+    write_indices(masked(mask, repeats), {at(dst), blockStride, repeatStride}, first);
+}
 #else
+template <typename T>
+__aicore__ inline void CreateVecIndex(LocalTensor<T> dst, T first, uint32_t count)
+{
+    using namespace ascsim;
     uint32_t whole = count / per_repeat<T>, rest = count % per_repeat<T>;
     first_repeat_of_indices(dst, first, whole ? per_repeat<T> : rest, 1);
     later_repeats_of_indices(dst, per_repeat<T>, whole, 1, DEFAULT_REPEAT_STRIDE);
     if (whole && rest)
         continue_indices(dst[count - rest], dst[count - rest - per_repeat<T>], per_repeat<T>, rest);
-#endif
 }
 
 template <typename T>
@@ -118,6 +135,7 @@ __aicore__ inline void CreateVecIndex(LocalTensor<T> &dst, T first, uint64_t mas
     hand_over<HardEvent::S_V>();
     later_repeats_of_indices(dst, mask, repeats, blockStride, repeatStride);
 }
+#endif
 
 template <typename T>
 __aicore__ inline void InitOutput(GlobalTensor<T> dst, uint32_t count, T value = 0)

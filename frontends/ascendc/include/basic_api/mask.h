@@ -51,19 +51,49 @@ struct BinaryRepeatParams {
 
 namespace ascsim {
 
-/* A call's mask argument, given as a number of leading lanes or as two words of bits. */
+__aicore__ inline bool is_counting()
+{
+    constexpr int counter_mode = 56; /* its bit of CTRL */
+    return get_ctrl() >> counter_mode & 1;
+}
+
+/* The 950 has no counter mode: its library keeps the count, and makes a mask for each repeat. */
+inline __BLOCK_LOCAL__ uint32_t counted_elements;
+
+__aicore__ inline void set_count(int64_t count)
+{
+    set_vector_mask(0, count);
+    if constexpr (on_950)
+        counted_elements = count;
+}
+
+/* A call's mask argument, given as a number of leading lanes or as two words of bits. In the
+ * counter mode of the 950, that number or the first word is the count. */
 struct Lanes {
     template <typename Count, typename = std::enable_if_t<std::is_convertible_v<Count, uint64_t>>>
-    constexpr Lanes(Count count) : low(ones(int32_t(count))), high(ones(int32_t(count) - 64))
+    constexpr Lanes(Count count)
+        : low(ones(int32_t(count))), high(ones(int32_t(count) - 64)), count(count)
     {}
-
-    constexpr Lanes(const uint64_t words[]) : low(words[0]), high(words[1]) {}
+    constexpr Lanes(const uint64_t words[]) : low(words[0]), high(words[1]), count(words[0]) {}
 
     /* The mask stays after the call. With isSetMask false the user has set it beforehand. */
     template <bool isSetMask = true> __aicore__ void set() const
     {
-        if constexpr (isSetMask && on_vector)
+        if constexpr (isSetMask && on_vector && on_950)
+            is_counting() ? set_count(count) : set_bits();
+        else if constexpr (isSetMask)
+            set_bits();
+    }
+
+    __aicore__ void set_bits() const
+    {
+        if ASCEND_IS_AIV
             set_vector_mask(high, low);
+    }
+
+    template <typename T> constexpr bool is_full() const
+    {
+        return low == FULL_MASK && (per_repeat<T> <= 64 || high == FULL_MASK);
     }
 
     static constexpr uint64_t ones(int32_t count)
@@ -72,10 +102,8 @@ struct Lanes {
     }
 
     uint64_t low, high;
+    uint32_t count;
 };
-
-/* The 950 has no counter mode: its library keeps the count, and makes a mask for each repeat. */
-inline __BLOCK_LOCAL__ uint32_t counted_elements;
 
 /* While one of these lives, instructions work on a count of elements. It leaves the normal mode
  * and a full mask behind, whatever the user had set. */
@@ -84,9 +112,7 @@ template <bool isSetMask = true> struct Counting {
     {
         if constexpr (isSetMask && on_vector) {
             set_mask_count();
-            set_vector_mask(0, count);
-            if constexpr (on_950)
-                counted_elements = count;
+            set_count(count);
         }
     }
 
@@ -133,7 +159,7 @@ __aicore__ inline void SetVectorMask(int32_t count)
     if constexpr (Mode == MaskMode::COUNTER)
         SetVectorMask<T, Mode>(0, count);
     else
-        ascsim::Lanes(count).set();
+        ascsim::Lanes(count).set_bits();
 }
 
 __aicore__ inline void ResetMask()

@@ -114,8 +114,7 @@ __aicore__ inline void Scatter(const LocalTensor<T> &dst, const LocalTensor<T> &
                                ascsim::Lanes mask, uint8_t repeats, uint8_t srcRepStride)
 {
     using namespace ascsim;
-    mask.set();
-    scatter<T>(at(dst) + base, {at(src), 1, srcRepStride}, at(offsets), Repeats(repeats));
+    scatter<T>(at(dst) + base, {at(src), 1, srcRepStride}, at(offsets), masked(mask, repeats));
 }
 
 } // namespace AscendC

@@ -79,22 +79,24 @@ template <ReduceType Kind, typename T> struct Reduction {
     {
         if constexpr (on_vector) {
             ASCSIM_TAKES(a reduction, T, half, float);
+            if (is_counting())
+                return of_count(dst, src, mask.count, stride);
             if (!(mask.low | mask.high) || repeats == 0)
                 return;
-            mask.set();
+            mask.set_bits();
             run(at(dst), at(src), repeats, stride * per_block<T>,
                 [](vector_bool &lanes, uint32_t) { op<bits_of<T>>("vf_movp", &lanes); });
         }
     }
 
-    __aicore__ void of_count(const LocalTensor<T> &dst, const LocalTensor<T> &src,
-                             uint32_t count) const
+    __aicore__ void of_count(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint32_t count,
+                             uint32_t stride = DEFAULT_REPEAT_STRIDE) const
     {
         if constexpr (on_vector) {
             ASCSIM_TAKES(a reduction, T, half, float);
             if (count == 0)
                 return;
-            run(at(dst), at(src), DivCeil(count, per_repeat<T>), per_repeat<T>,
+            run(at(dst), at(src), DivCeil(count, per_repeat<T>), stride * per_block<T>,
                 [=](vector_bool &lanes, uint32_t i) {
                     op<bits_of<T>>("vf_plt", &lanes, count - i * per_repeat<T>);
                 });

@@ -34,22 +34,21 @@ enum class SELMODE : uint8_t { VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_T
             op<T>(#family "_ge", __VA_ARGS__);                                         \
     }
 
-/* On the 950 these are vector functions for types other than half and float. */
+/* The 950 heeds a mask and takes any count, so A2's instruction serves there only for whole repeats
+ * of floats. The rest is a vector function. */
 #if ASCSIM_950
-#define ASCSIM_ON_950(repeats, ...)                                          \
-    if constexpr (!ascsim::is_any<PrimT<T>, half, float>) {                  \
-        using namespace ascsim;                                              \
-        compare_in_registers<PrimT<T>>(repeats, at(dst), __VA_ARGS__, mode); \
-        return;                                                              \
-    }
+#define ASCSIM_ON_950(is_whole, repeats, ...)                           \
+    using namespace ascsim;                                             \
+    if (!is_any<PrimT<T>, half, float> || !(is_whole) || is_counting()) \
+        return compare_in_registers<PrimT<T>>(repeats, at(dst), __VA_ARGS__, mode);
 #else
 #define ASCSIM_ON_950(...)
 #endif
 
 namespace ascsim {
 
-/* Comparisons into a tensor work in whole repeats, so a count is rounded down. The runs are a
- * multiple of four repeats long, which keeps each one's bits aligned to a block. */
+/* A2 compares into a tensor in whole repeats, so a count is rounded down. The runs are a multiple
+ * of four repeats long, which keeps each one's bits aligned to a block. */
 template <typename T, typename Issue>
 __aicore__ inline void compare_in_runs(uint32_t count, Issue issue)
 {
@@ -63,13 +62,13 @@ __aicore__ inline void compare_in_runs(uint32_t count, Issue issue)
 
 namespace AscendC {
 
-/* Into a tensor; the mask is ignored. */
+/* Into a tensor. A2 ignores the mask. */
 template <typename T, typename Bits, bool isSetMask = true>
 __aicore__ inline void Compare(const LocalTensor<Bits> &dst, const LocalTensor<T> &src0,
-                               const LocalTensor<T> &src1, CMPMODE mode, ascsim::Lanes,
+                               const LocalTensor<T> &src1, CMPMODE mode, ascsim::Lanes mask,
                                uint8_t repeats, const BinaryRepeatParams &p)
 {
-    ASCSIM_ON_950(counted(repeats * per_repeat<T>),
+    ASCSIM_ON_950(isSetMask && mask.is_full<T>(), masked<isSetMask>(mask, repeats),
                   Stream{at(src0), p.src0BlkStride, p.src0RepStride},
                   Stream{at(src1), p.src1BlkStride, p.src1RepStride})
     ASCSIM_COMPARE(vcmpv, at(dst), at(src0), at(src1), repeats, ASCSIM_BINARY_STRIDES(p))
@@ -79,10 +78,11 @@ template <typename T, typename Bits>
 __aicore__ inline void Compare(const LocalTensor<Bits> &dst, const LocalTensor<T> &src0,
                                const LocalTensor<T> &src1, CMPMODE mode, uint32_t count)
 {
-    ASCSIM_ON_950(counted(count), Stream{at(src0)}, Stream{at(src1)})
+    ASCSIM_ON_950(count % per_repeat<T> == 0, counted(count), Stream{at(src0)}, Stream{at(src1)})
     LocalTensor<uint8_t> bytes = dst.template ReinterpretCast<uint8_t>();
     ascsim::compare_in_runs<T>(count, [&](uint32_t first, uint8_t repeats) {
-        Compare(bytes[first / 8], src0[first], src1[first], mode, MASK_PLACEHOLDER, repeats, {});
+        Compare(bytes[first / 8], src0[first], src1[first], mode, ascsim::per_repeat<T>, repeats,
+                {});
     });
 }
 
@@ -98,10 +98,10 @@ __aicore__ inline void Compare(const LocalTensor<T> &src0, const LocalTensor<T> 
 #define ASCSIM_COMPARE_WITH_SCALAR(Name)                                                          \
     template <typename T, typename Bits, bool isSetMask = true>                                   \
     __aicore__ inline void Name(const LocalTensor<Bits> &dst, const LocalTensor<T> &src, T value, \
-                                CMPMODE mode, ascsim::Lanes, uint8_t repeats,                     \
+                                CMPMODE mode, ascsim::Lanes mask, uint8_t repeats,                \
                                 const UnaryRepeatParams &p)                                       \
     {                                                                                             \
-        ASCSIM_ON_950(counted(repeats *per_repeat<T>),                                            \
+        ASCSIM_ON_950(isSetMask &&mask.is_full<T>(), masked<isSetMask>(mask, repeats),            \
                       Stream{at(src), p.srcBlkStride, p.srcRepStride}, Constant<T>{value})        \
         ASCSIM_COMPARE(vcmpvs, at(dst), at(src), value, repeats, ASCSIM_UNARY_STRIDES(p))         \
     }                                                                                             \
@@ -109,10 +109,11 @@ __aicore__ inline void Compare(const LocalTensor<T> &src0, const LocalTensor<T> 
     __aicore__ inline void Name(const LocalTensor<Bits> &dst, const LocalTensor<T> &src, T value, \
                                 CMPMODE mode, uint32_t count)                                     \
     {                                                                                             \
-        ASCSIM_ON_950(counted(count), Stream{at(src)}, Constant<T>{value})                        \
+        ASCSIM_ON_950(count % per_repeat<T> == 0, counted(count), Stream{at(src)},                \
+                      Constant<T>{value})                                                         \
         LocalTensor<uint8_t> bytes = dst.template ReinterpretCast<uint8_t>();                     \
         ascsim::compare_in_runs<T>(count, [&](uint32_t first, uint8_t repeats) {                  \
-            Name(bytes[first / 8], src[first], value, mode, MASK_PLACEHOLDER, repeats, {});       \
+            Name(bytes[first / 8], src[first], value, mode, ascsim::per_repeat<T>, repeats, {});  \
         });                                                                                       \
     }
 ASCSIM_COMPARE_WITH_SCALAR(Compares)

@@ -3,6 +3,7 @@
 #ifndef ASCSIM_BASIC_API_SWEEP_950_H
 #define ASCSIM_BASIC_API_SWEEP_950_H
 
+#include "../reg_api/tensor.h"
 #include "system.h"
 
 namespace ascsim {
@@ -15,7 +16,7 @@ struct Repeats {
     __aicore__ Repeats(bool counting, uint32_t amount) : counting(counting), amount(amount) {}
 
     __aicore__ explicit Repeats(uint32_t repeats)
-        : counting(ctrl_bit(Ctrl::counting)), amount(counting ? counted_elements : repeats)
+        : counting(is_counting()), amount(counting ? counted_elements : repeats)
     {}
 
     /* body(repeat, lanes), where the lanes are as wide as a T. */
@@ -44,6 +45,12 @@ struct Repeats {
 __aicore__ inline Repeats counted(int64_t count)
 {
     return {true, uint32_t(count)};
+}
+
+template <bool isSetMask = true> __aicore__ inline Repeats masked(Lanes mask, uint32_t repeats)
+{
+    mask.set<isSetMask>();
+    return Repeats(repeats);
 }
 
 /* An operand in UB, with its strides in blocks. */
@@ -132,6 +139,18 @@ constexpr bool is_bitwise(const char *mnemonic)
            !__builtin_strcmp(mnemonic, "vnot") || !__builtin_strcmp(mnemonic, "vmov");
 }
 
+/* body(value), for an operand that must be a constant where the call's argument need not be. */
+template <auto First, auto Last, typename Body>
+__aicore__ inline void as_constant(decltype(First) value, Body body)
+{
+    if constexpr (First == Last)
+        body(Last);
+    else if (value == First)
+        body(First);
+    else
+        as_constant<decltype(First)(int(First) + 1), Last>(value, body);
+}
+
 /* A bit for each lane, from `dst` on. */
 template <typename T, typename A, typename B>
 __aicore__ inline void compare_in_registers(Repeats repeats, uint64_t dst, A a, B b, CMPMODE mode)
@@ -141,11 +160,12 @@ __aicore__ inline void compare_in_registers(Repeats repeats, uint64_t dst, A a, 
         op("unsupported", "comparing tensors of 64-bit elements");
     else
         repeats.each<T>([&](uint32_t i, const vector_bool &lanes) {
-            constexpr uint32_t relations = 0x153042; /* a digit for each CMPMODE */
             Register<T> x = loaded<T>(a, i, lanes), y = loaded<T>(b, i, lanes);
             vector_bool holds;
             vector_align rest;
-            op<T>("vf_vcmp", &holds, &x, &y, relations >> 4 * int(mode) & 0xf, &lanes);
+            as_constant<CMPMODE::LT, CMPMODE::NE>(mode, [&](CMPMODE known) {
+                op<T>("vf_vcmp", &holds, &x, &y, relation(known), &lanes);
+            });
             if constexpr (sizeof(T) == 1) {
                 op("vf_psts", &holds, dst + i * bytes);
             } else {
@@ -188,7 +208,6 @@ __aicore__ inline void convert_in_registers(Repeats repeats, RoundMode mode, Str
     } else {
         if (dst.block_stride != 1 || src.block_stride != 1)
             op("unsupported", "Cast between these types with a block stride");
-        vf_round_t rounding = mode == RoundMode::CAST_NONE ? ROUND_R : vf_round_t(mode);
         repeats.each<Wide>([&](uint32_t i, const vector_bool &lanes) {
             Register<Wide> value;
             op<bits_of<From>>("vf_vlds", &value, src.of(i), 0,
@@ -196,7 +215,9 @@ __aicore__ inline void convert_in_registers(Repeats repeats, RoundMode mode, Str
                                : to > from    ? UNPK_B8
                                               : NORM) &
                                   0xf);
-            op<To, From>("vf_vcvt", &value, &value, &lanes, MODE_ZEROING, rounding, RS_ENABLE);
+            as_constant<ROUND_R, ROUND_H>(rounding(mode), [&](vf_round_t known) {
+                op<To, From>("vf_vcvt", &value, &value, &lanes, MODE_ZEROING, known, RS_ENABLE);
+            });
             if constexpr (from == 4 * to)
                 op<bits<32>>("vf_vsts", &value, dst.of(i), &lanes, 0, PK4_B32 & 0xf);
             else

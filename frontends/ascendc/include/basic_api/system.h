@@ -199,7 +199,6 @@ enum class Ctrl {
     keep_nan = 50,
     row_major,
     saturate_integers = 53,
-    counting = 56,
     wrap_casts = 59,
 };
 

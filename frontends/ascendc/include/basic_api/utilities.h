@@ -48,7 +48,8 @@ public:
 
     template <typename T, bool isSetMask = true> __aicore__ static void SetMask(int32_t count)
     {
-        ascsim::Lanes(count).set<isSetMask>();
+        if constexpr (isSetMask)
+            SetVectorMask<T>(count);
     }
 
     template <bool isSetMask = true> __aicore__ static void ResetMask()

@@ -43,14 +43,6 @@ __aicore__ inline auto operand_of(const Source &source, const UnaryRepeatParams 
         return Stream{at(source), p.srcBlkStride, p.srcRepStride};
 }
 
-template <typename Algorithm> constexpr bool keeps_subnormals_with(Algorithm algorithm)
-{
-    if constexpr (is_any<Algorithm, DivAlgo, SqrtAlgo>)
-        if (algorithm == Algorithm::PRECISION_0ULP_FTZ_FALSE)
-            return true;
-    return algorithm == Algorithm::PRECISION_1ULP_FTZ_FALSE;
-}
-
 /* 1 / x, or 1 / sqrt(x). */
 template <typename T, bool Root> __aicore__ inline auto inverting(bool subnormals)
 {
@@ -112,8 +104,7 @@ namespace AscendC {
                                  ascsim::Lanes mask, uint8_t repeats, const UnaryRepeatParams &p)  \
     {                                                                                              \
         using namespace ascsim;                                                                    \
-        mask.set<isSetMask>();                                                                     \
-        sweep<PrimT<T>>(Repeats(repeats), ASCSIM_LANE_OP(mnemonic),                                \
+        sweep<PrimT<T>>(masked<isSetMask>(mask, repeats), ASCSIM_LANE_OP(mnemonic),                \
                         {at(dst), p.dstBlkStride, p.dstRepStride}, ASCSIM_SIDES(p));               \
     }                                                                                              \
     ASCSIM_EITHER_SIDE_HEAD Name(const LocalTensor<T> &dst, const A &a, const B &b, int32_t count) \
@@ -153,19 +144,18 @@ ASCSIM_MULS_CAST(FusedMulsCast)
               typename B,                                                                        \
               typename T = typename std::conditional_t<ascsim::is_tensor<A>, A, B>::PrimType>    \
     __aicore__ inline void
-#define ASCSIM_COMPARES(Name)                                                                     \
-    ASCSIM_COMPARES_HEAD Name(const LocalTensor<Bits> &dst, const A &a, const B &b, CMPMODE mode, \
-                              ascsim::Lanes mask, uint8_t repeats, const UnaryRepeatParams &p)    \
-    {                                                                                             \
-        using namespace ascsim;                                                                   \
-        mask.set<isSetMask>();                                                                    \
-        compare_in_registers<T>(Repeats(repeats), at(dst), ASCSIM_SIDES(p), mode);                \
-    }                                                                                             \
-    ASCSIM_COMPARES_HEAD Name(const LocalTensor<Bits> &dst, const A &a, const B &b, CMPMODE mode, \
-                              uint32_t count)                                                     \
-    {                                                                                             \
-        using namespace ascsim;                                                                   \
-        compare_in_registers<T>(counted(count), at(dst), ASCSIM_SIDES({}), mode);                 \
+#define ASCSIM_COMPARES(Name)                                                                      \
+    ASCSIM_COMPARES_HEAD Name(const LocalTensor<Bits> &dst, const A &a, const B &b, CMPMODE mode,  \
+                              ascsim::Lanes mask, uint8_t repeats, const UnaryRepeatParams &p)     \
+    {                                                                                              \
+        using namespace ascsim;                                                                    \
+        compare_in_registers<T>(masked<isSetMask>(mask, repeats), at(dst), ASCSIM_SIDES(p), mode); \
+    }                                                                                              \
+    ASCSIM_COMPARES_HEAD Name(const LocalTensor<Bits> &dst, const A &a, const B &b, CMPMODE mode,  \
+                              uint32_t count)                                                      \
+    {                                                                                              \
+        using namespace ascsim;                                                                    \
+        compare_in_registers<T>(counted(count), at(dst), ASCSIM_SIDES({}), mode);                  \
     }
 ASCSIM_COMPARES(Compares)
 ASCSIM_COMPARES(CompareScalar)
@@ -185,9 +175,9 @@ __aicore__ inline void Select(const LocalTensor<T> &dst, const LocalTensor<Bits>
     constexpr bool first = !is_scalar_side<0, Config, A, B>;
     UnaryRepeatParams source(1, first ? p.src0BlkStride : p.src1BlkStride, 8,
                              first ? p.src0RepStride : p.src1RepStride);
-    mask.set<isSetMask>();
-    select_in_registers<PrimT<T>>(Repeats(repeats), {at(dst), p.dstBlkStride, p.dstRepStride},
-                                  at(choices), ASCSIM_SIDES(source));
+    select_in_registers<PrimT<T>>(masked<isSetMask>(mask, repeats),
+                                  {at(dst), p.dstBlkStride, p.dstRepStride}, at(choices),
+                                  ASCSIM_SIDES(source));
 }
 
 template <typename Stated = BinaryDefaultType, typename = BinaryDefaultType,
@@ -216,8 +206,7 @@ __aicore__ inline void Select(const LocalTensor<T> &dst, const LocalTensor<Bits>
                                 ascsim::Lanes mask, uint8_t repeats, const UnaryRepeatParams &p) \
     {                                                                                            \
         using namespace ascsim;                                                                  \
-        mask.set<isSetMask>();                                                                   \
-        sweep<PrimT<T>>(Repeats(repeats), __VA_ARGS__, ASCSIM_UNARY_STREAMS(p));                 \
+        sweep<PrimT<T>>(masked<isSetMask>(mask, repeats), __VA_ARGS__, ASCSIM_UNARY_STREAMS(p)); \
     }                                                                                            \
     template <typename T, const Name##Config &Config>                                            \
     __aicore__ inline void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src,            \
@@ -241,8 +230,8 @@ __aicore__ inline void Div(const LocalTensor<T> &dst, const LocalTensor<T> &src0
                            const BinaryRepeatParams &p)
 {
     using namespace ascsim;
-    mask.set<isSetMask>();
-    sweep<PrimT<T>>(Repeats(repeats), ASCSIM_LANE_OP(vdiv, MODE_ZEROING, ASCSIM_SUBNORMALS),
+    sweep<PrimT<T>>(masked<isSetMask>(mask, repeats),
+                    ASCSIM_LANE_OP(vdiv, MODE_ZEROING, ASCSIM_SUBNORMALS),
                     ASCSIM_BINARY_STREAMS(p));
 }
 

@@ -13,26 +13,11 @@ constexpr bool keeps_subnormals(Reg::MaskMergeMode)
 
 template <typename Specific> constexpr bool keeps_subnormals(const Specific *mode)
 {
-    using Algorithm = decltype(mode->algo);
-    if constexpr (is_any<Algorithm, DivAlgo, SqrtAlgo>)
-        if (mode->algo == Algorithm::PRECISION_0ULP_FTZ_FALSE)
-            return true;
-    return mode->algo == Algorithm::PRECISION_1ULP_FTZ_FALSE;
+    return keeps_subnormals_with(mode->algo);
 }
 
 template <typename T>
 inline constexpr unsigned bits_in = __is_same(T, int4x2_t) ? 4 : SizeOfBits<T>::value;
-
-constexpr unsigned relation(CMPMODE mode)
-{
-    constexpr unsigned in_order_of_cmpmode[] = {2, 4, 0, 3, 5, 1};
-    return in_order_of_cmpmode[int(mode)];
-}
-
-constexpr vf_round_t rounding(RoundMode mode)
-{
-    return mode == RoundMode::CAST_NONE || mode == RoundMode::UNKNOWN ? ROUND_R : vf_round_t(mode);
-}
 
 } // namespace ascsim
 

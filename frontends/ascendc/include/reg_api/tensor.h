@@ -152,6 +152,25 @@ template <typename Specific> constexpr vf_mode_t merging(const Specific *mode)
     return merging(mode->mrgMode);
 }
 
+template <typename Algorithm> constexpr bool keeps_subnormals_with(Algorithm algorithm)
+{
+    if constexpr (is_any<Algorithm, DivAlgo, SqrtAlgo>)
+        if (algorithm == Algorithm::PRECISION_0ULP_FTZ_FALSE)
+            return true;
+    return algorithm == Algorithm::PRECISION_1ULP_FTZ_FALSE;
+}
+
+constexpr unsigned relation(CMPMODE mode)
+{
+    constexpr unsigned in_order_of_cmpmode[] = {2, 4, 0, 3, 5, 1};
+    return in_order_of_cmpmode[int(mode)];
+}
+
+constexpr vf_round_t rounding(RoundMode mode)
+{
+    return mode == RoundMode::CAST_NONE || mode == RoundMode::UNKNOWN ? ROUND_R : vf_round_t(mode);
+}
+
 /* The 64 elements of a pair of registers, or of one with 32-bit elements, as 64-bit lanes of two.
  */
 template <typename R> struct Widened {

@@ -45,9 +45,10 @@ template <typename T> struct TileDrain {
                                         : __is_same(Out, half)       ? F322F16
                                         : __is_same(Out, bfloat16_t) ? F322BF16
                                                                      : NoQuant;
-    static constexpr FixpipeConfig layout = to_nz   ? CO2Layout::NZ
-                                            : to_dn ? CO2Layout::COLUMN_MAJOR
-                                                    : CO2Layout::ROW_MAJOR;
+    static constexpr FixpipeConfig layout = {to_nz   ? CO2Layout::NZ
+                                             : to_dn ? CO2Layout::COLUMN_MAJOR
+                                                     : CO2Layout::ROW_MAJOR,
+                                             on_950 &&PhyPosIsUB(T::C::pos)};
     /* On the 950, whether each vector core gets half of the rows (1) or of the columns (2). */
     static constexpr uint8_t ub_halves = !on_950 || !PhyPosIsUB(T::C::pos) ? 0
                                          : T::policy == Policy::split_n
