@@ -35,9 +35,7 @@ static void iota(Coder *c, DType type, Operand count, Operand dst, Operand first
     enum { NUMBERED_BITS = 6 };
     Rows all = row_at(dst);
     number_lanes(c, type, code_min(c, count, number(1 << NUMBERED_BITS)), dst);
-    Operand last = code_sub(c, count, number(1));
-    Operand bits =
-        code_sub(c, number(64), code_compute(c, OP_clz, DT_S64, DT_S64, last, last, last));
+    Operand bits = code_bit_width(c, code_sub(c, count, number(1)));
     CODE_FOR (c, bit, number(NUMBERED_BITS), bits, number(1)) {
         Operand done = code_shl(c, number(1), bit.index);
         vec_order(c);
@@ -87,7 +85,11 @@ void vec_move(Coder *c, DType type, Grid grid, Rows dst, Rows src, Operand apart
     vec_mask_all(c);
 }
 
-enum { SPREAD_GROUP = 8 }; /* the elements of a repeat of vbrcb */
+void vec_blocks_of(Coder *c, DType type, Operand count, Operand dst, Operand src)
+{
+    EMIT(c->b, OP_vbrcb, bits_type(type), dst, src, number(1), number(SPREAD_GROUP),
+         code_ceil_div(c, count, SPREAD_GROUP));
+}
 
 /* A block of each element of a column. One that vbrcb cannot read is first packed in `table`. */
 static void make_blocks(Coder *c, DType type, Operand rows, Operand blocks, Rows column,
@@ -101,9 +103,7 @@ static void make_blocks(Coder *c, DType type, Operand rows, Operand blocks, Rows
                  column.stride, (Scratch){blocks, number(MOVE_SCRATCH)});
         vec_order(c);
     }
-    EMIT(c->b, OP_vbrcb, bits_type(type), blocks,
-         code_select(c, is_ready, column.address, table.address), number(1), number(SPREAD_GROUP),
-         code_ceil_div(c, rows, SPREAD_GROUP));
+    vec_blocks_of(c, type, rows, blocks, code_select(c, is_ready, column.address, table.address));
     vec_order(c);
 }
 
@@ -225,9 +225,8 @@ static void add_weighted(Coder *c, const Bilinear *how, Operand repeat, Rows sum
                     !how->weighs_blocks};
     EMIT(c->b, OP_vgatherb, DT_B16, term.address, code_step(c, how->offsets, repeat, number(BLOCK)),
          how->src);
-    EMIT(c->b, OP_vbrcb, DT_B16, scratch.address,
-         code_step(c, how->weights, code_sub(c, weight, within), number(2)), number(1),
-         number(SPREAD_GROUP), number(2));
+    vec_blocks_of(c, DT_F16, number(BLOCK / 2), scratch.address,
+                  code_step(c, how->weights, code_sub(c, weight, within), number(2)));
     vec_order(c);
     vec_repeat(c, (VecOp){.op = OP_vmla, DT_F16}, number(1), (Rows[]){sum, term, weights});
     vec_order(c);

@@ -13,6 +13,11 @@ void vec_iota(Coder *c, DType type, Operand count, Operand dst, Operand first, O
  * source are `apart` bytes apart, which may be 0. */
 void vec_move(Coder *c, DType type, Grid grid, Rows dst, Rows src, Operand apart, Scratch scratch);
 
+/* A block of each of some packed and aligned elements. It takes them in whole groups, at most
+ * MAX_REPEAT of those. */
+enum { SPREAD_GROUP = 8 };
+void vec_blocks_of(Coder *c, DType type, Operand count, Operand dst, Operand src);
+
 /* As vec_apply, but operand `column` has one element in each row, which stands for all. It is of
  * that type, and may lie anywhere. More scratch memory than SPREAD_SCRATCH helps, up to a block for
  * each row. */
@@ -39,8 +44,7 @@ typedef enum { PACK_EVEN = 1, PACK_ODD, PACK_FIRST_OF_FOUR, PACK_ALL = 7 } PackP
 void vec_pack_rows(Coder *c, DType type, Grid grid, Operand dst, Rows src, PackPattern pattern);
 
 /* Each of `v_repeat` results is a sum of `h_repeat` repeats of f16, gathered by blocks and
- * weighted.
- */
+ * weighted. */
 typedef struct {
     Operand dst, src, offsets, weights;
     Operand lanes, h_repeat, v_repeat;

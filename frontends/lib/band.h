@@ -35,6 +35,16 @@ typedef struct {
     ArrayLayout layout;
 } Array;
 
+static inline Array rows_array(DType type, Operand address)
+{
+    return (Array){address, type, ARRAY_ROWS};
+}
+
+static inline Array packed_array(DType type, Operand address)
+{
+    return (Array){address, type, ARRAY_PACKED};
+}
+
 enum { BAND_TILES = 4, BAND_STATISTICS = 8, NZ_GROUP = 16 };
 
 typedef struct {
@@ -91,6 +101,12 @@ static inline bool array_is_plain(Array array)
 Rows band_home(Band *b, Array array, Rows slot);
 Rows band_load(Band *b, Array array, Rows slot);
 void band_store(Band *b, Array array, Rows value);
+
+/* Where a result is worked out: in its own place if it can be, or else in the first tile. */
+static inline Rows band_work(Band *b, Array result)
+{
+    return band_home(b, result, b->tile[0]);
+}
 
 /* dst, then the one or two sources. Only a tile can come of a tile. */
 void band_apply(Band *b, Opcode op, Operand scalar, const Rows *operands);

@@ -126,6 +126,11 @@ Operand code_round_down(Coder *c, Operand x, int64_t unit)
     return code_mul(c, code_div(c, x, number(unit)), number(unit));
 }
 
+Operand code_bit_width(Coder *c, Operand x)
+{
+    return code_sub(c, number(64), code_compute(c, OP_clz, DT_S64, DT_S64, x, x, x));
+}
+
 Operand code_step(Coder *c, Operand base, Operand count, Operand stride)
 {
     return code_add(c, base, code_mul(c, count, stride));

@@ -56,8 +56,10 @@ Operand code_select(Coder *c, Operand condition, Operand x, Operand y);
 Operand code_ceil_div(Coder *c, Operand x, int64_t unit);
 Operand code_round_up(Coder *c, Operand x, int64_t unit);
 Operand code_round_down(Coder *c, Operand x, int64_t unit);
-Operand code_step(Coder *c, Operand base, Operand count,
-                  Operand stride); /* base + count * stride */
+Operand code_bit_width(Coder *c, Operand x); /* up to its highest one bit */
+
+/* base + count * stride */
+Operand code_step(Coder *c, Operand base, Operand count, Operand stride);
 
 /* As a C cast. */
 Operand code_convert(Coder *c, DType to, DType from, Operand value);

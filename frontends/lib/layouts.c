@@ -107,12 +107,11 @@ void write_move(const RoutineCall *call)
 /* Aligned rows, from a block of each element. */
 static void spread_by_blocks(const Move *m)
 {
-    enum { GROUP = 8 }; /* the elements of a repeat of vbrcb */
     Coder *c = m->c;
     int64_t each = BLOCK / dtype_size(m->type);
     Operand fit = code_min(c, code_div(c, m->scratch.bytes, number(BLOCK)),
-                           number((int64_t)MAX_REPEAT * GROUP));
-    Operand all = code_round_up(c, m->grid.rows, GROUP);
+                           number((int64_t)MAX_REPEAT * SPREAD_GROUP));
+    Operand all = code_round_up(c, m->grid.rows, SPREAD_GROUP);
     Operand band = code_select(c, code_le(c, all, fit), all, code_round_down(c, fit, each));
     CODE_IF (c, scratch_suffices(c, m->scratch,
                                  code_mul(c, code_min(c, all, number(each)), number(BLOCK))))
@@ -120,9 +119,8 @@ static void spread_by_blocks(const Move *m)
             Grid part = {code_share(c, row.index, m->grid.rows, band), m->grid.columns};
             CODE_IF (c, row.index)
                 vec_order(c);
-            EMIT(c->b, OP_vbrcb, bits_type(m->type), m->scratch.address,
-                 rows_from(c, m->src, row.index, number(0)).address, number(1), number(GROUP),
-                 code_ceil_div(c, part.rows, GROUP));
+            vec_blocks_of(c, m->type, part.rows, m->scratch.address,
+                          rows_from(c, m->src, row.index, number(0)).address);
             vec_order(c);
             vec_copy(c, m->type, part, rows_from(c, m->dst, row.index, number(0)),
                      blocks_at(m->scratch.address));
@@ -300,11 +298,10 @@ void write_progression(const RoutineCall *call)
     }
     int64_t each = BLOCK / dtype_size(call->type);
     Operand blocks = code_ceil_div(c, a->of.count, each), count = code_mul(c, blocks, number(each));
-    Operand last = code_sub(c, blocks, number(1));
-    Operand zeros = code_compute(c, OP_clz, DT_S64, DT_S64, last, last, last);
+    Operand doublings = code_bit_width(c, code_sub(c, blocks, number(1)));
     Rows terms = row_at(a->of.dst);
     vec_count_end(c);
-    CODE_FOR (c, bit, number(0), code_sub(c, number(64), zeros), number(1)) {
+    CODE_FOR (c, bit, number(0), doublings, number(1)) {
         Operand done = code_shl(c, number(each), bit.index);
         VEC_APPLY(c, ((VecOp){OP_vadds, call->type, .scalar = steps(c, call->type, a->step, done)}),
                   one_row(code_share(c, done, count, done)),

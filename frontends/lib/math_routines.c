@@ -3,6 +3,7 @@
 
 #include "frontends/lib/elementary.h"
 #include "frontends/lib/vector.h"
+#include "frontends/lib/vregs.h"
 
 #include <math.h>
 
@@ -192,7 +193,7 @@ static const struct {
 
 Formula *formula_for(Coder *c)
 {
-    return pool_copy(c->pool, &(Formula){c, c->family == &family_950}, sizeof(Formula));
+    return pool_copy(c->pool, &(Formula){c, has_vregs(c)}, sizeof(Formula));
 }
 
 Argument argument_at(const Operand *args)

@@ -1,4 +1,4 @@
-/* norms.c - normalising each row by its own statistics, and Welford's way of finding them in parts.
+/* norms.c - normalising each row by its own statistics, and the gradient of that.
  * Like the vendor's, each routine ends with a barrier. */
 #include "frontends/lib/band.h"
 #include "frontends/lib/row_routines.h"
@@ -10,16 +10,6 @@ typedef struct {
     Array dst, src;
 } Norm;
 
-static Array matrix(DType type, Operand address)
-{
-    return (Array){address, type, ARRAY_ROWS};
-}
-
-static Array packed(DType type, Operand address)
-{
-    return (Array){address, type, ARRAY_PACKED};
-}
-
 /* The first tile holds the result, unless that is worked out in its own place; the last is spare.
  */
 static Norm norm_of(const RoutineCall *call)
@@ -29,8 +19,8 @@ static Norm norm_of(const RoutineCall *call)
               a,
               call->from,
               has_option(a->options, NORM_WIDE) ? DT_F32 : call->type,
-              matrix(call->type, a->dst),
-              matrix(call->type, a->src)};
+              rows_array(call->type, a->dst),
+              rows_array(call->type, a->src)};
     n.band.counted = a->counted;
     n.band.tiles = array_is_plain(n.dst) ? 1 : 2;
     return n;
@@ -41,25 +31,20 @@ static Rows spare_of(const Norm *n)
     return n->band.tile[!array_is_plain(n->dst) || n->band.in_registers];
 }
 
-static Rows work_of(Norm *n)
-{
-    return band_home(&n->band, n->dst, n->band.tile[0]);
-}
-
 static Rows load_source(Norm *n)
 {
     Band *b = &n->band;
     if (!has_option(n->a->options, NORM_RESIDUAL))
         return band_load(b, n->src, b->tile[0]);
-    Rows spare = spare_of(n), work = work_of(n);
+    Rows spare = spare_of(n), work = band_work(&n->band, n->dst);
     BAND_BY(b, vmuls, spare, band_load(b, n->src, spare), n->a->alpha);
-    BAND_OP(b, vadd, work, spare, band_load(b, matrix(n->src.type, n->a->other), work));
+    BAND_OP(b, vadd, work, spare, band_load(b, rows_array(n->src.type, n->a->other), work));
     return work;
 }
 
 static Rows centre(Norm *n, Rows values, Rows mean)
 {
-    Rows work = work_of(n);
+    Rows work = band_work(&n->band, n->dst);
     BAND_OP(&n->band, vsub, work, values, mean);
     return work;
 }
@@ -86,7 +71,7 @@ static void invert_deviation(Band *b, Rows variance, Operand epsilon)
 static void store_scaled(Norm *n, Rows values, Rows rstd)
 {
     Band *b = &n->band;
-    Rows work = work_of(n);
+    Rows work = band_work(&n->band, n->dst);
     Array gamma = {n->a->gamma, n->weight_type, ARRAY_COLUMNS};
     Array beta = {n->a->beta, n->weight_type, ARRAY_COLUMNS};
     BAND_OP(b, vmul, work, values, rstd);
@@ -134,12 +119,12 @@ void write_layer_norm(const RoutineCall *call)
             take_squares(&n, values);
         }
         take_mean(b, spread);
-        band_store(b, packed(n.statistic_type, n.a->mean), mean);
+        band_store(b, packed_array(n.statistic_type, n.a->mean), mean);
         if (!writes_rstd)
-            band_store(b, packed(n.statistic_type, n.a->variance), spread);
+            band_store(b, packed_array(n.statistic_type, n.a->variance), spread);
         invert_deviation(b, spread, n.a->epsilon);
         if (writes_rstd)
-            band_store(b, packed(n.statistic_type, n.a->variance), spread);
+            band_store(b, packed_array(n.statistic_type, n.a->variance), spread);
         BAND_PASS (b)
             store_scaled(&n, band_keeps(b) ? values : centre(&n, load_source(&n), mean), spread);
     }
@@ -153,10 +138,10 @@ void write_normalize(const RoutineCall *call)
     b->tiles -= n.weight_type == DT_F32;
     b->statistics = 2;
     EACH_BAND (b, n.a->scratch) {
-        Rows mean = band_load(b, packed(DT_F32, n.a->mean), b->statistic[0]);
-        Rows rstd = band_load(b, packed(DT_F32, n.a->variance), b->statistic[1]);
+        Rows mean = band_load(b, packed_array(DT_F32, n.a->mean), b->statistic[0]);
+        Rows rstd = band_load(b, packed_array(DT_F32, n.a->variance), b->statistic[1]);
         invert_deviation(b, rstd, n.a->epsilon);
-        band_store(b, packed(DT_F32, n.a->other), rstd);
+        band_store(b, packed_array(DT_F32, n.a->other), rstd);
         BAND_PASS (b)
             store_scaled(&n, centre(&n, load_source(&n), mean), rstd);
     }
@@ -172,9 +157,9 @@ static void load_terms(Band *b, DType type, const NormGradientOperands *a)
 {
     const Rows *tile = b->tile;
     Rows gamma = band_load(b, (Array){a->gamma, type, ARRAY_COLUMNS}, tile[SPARE]);
-    BAND_OP(b, vmul, tile[WEIGHTED], band_load(b, matrix(type, a->gradient), tile[WEIGHTED]),
+    BAND_OP(b, vmul, tile[WEIGHTED], band_load(b, rows_array(type, a->gradient), tile[WEIGHTED]),
             gamma);
-    BAND_OP(b, vsub, tile[CENTRED], band_load(b, matrix(type, a->src), tile[CENTRED]),
+    BAND_OP(b, vsub, tile[CENTRED], band_load(b, rows_array(type, a->src), tile[CENTRED]),
             b->statistic[MEAN]);
 }
 
@@ -216,8 +201,8 @@ void write_norm_gradient(const RoutineCall *call)
     b->tiles = SPARE + 1;
     b->statistics = DRIFT + 1;
     EACH_BAND (b, a->scratch) {
-        band_load(b, packed(call->type, a->mean), is[MEAN]);
-        band_load(b, packed(call->type, a->variance), is[RSTD]);
+        band_load(b, packed_array(call->type, a->mean), is[MEAN]);
+        band_load(b, packed_array(call->type, a->variance), is[RSTD]);
         invert_deviation(b, is[RSTD], a->epsilon);
         find_slope_and_offset(b, call->type, a);
         BAND_PASS (b) {
@@ -228,99 +213,9 @@ void write_norm_gradient(const RoutineCall *call)
             BAND_OP(b, vsub, tile[WEIGHTED], tile[WEIGHTED], is[OFFSET]);
             BAND_OP(b, vmul, tile[WEIGHTED], tile[WEIGHTED], is[RSTD]);
             BAND_OP(b, vmul, tile[CENTRED], tile[CENTRED], is[RSTD]);
-            band_store(b, matrix(call->type, a->dst), tile[WEIGHTED]);
-            band_store(b, matrix(call->type, a->normalised), tile[CENTRED]);
+            band_store(b, rows_array(call->type, a->dst), tile[WEIGHTED]);
+            band_store(b, rows_array(call->type, a->normalised), tile[CENTRED]);
         }
-    }
-    vec_order(b->c);
-}
-
-/* Welford's algorithm: each column has a running mean, and a sum of squared distances from it */
-
-void write_welford_update(const RoutineCall *call)
-{
-    const WelfordUpdateOperands *a = operands_of(call);
-    Operand pitch = code_round_up(call->c, a->count, STATISTIC_LANES);
-    Band band = band_over(call->c, one_row(a->count), pitch), *b = &band;
-    const Rows *tile = b->tile;
-    b->tiles = 3;
-    b->in_pieces = true;
-    EACH_BAND (b, a->scratch)
-        BAND_PASS (b) {
-            Rows values = band_load(b, matrix(call->type, a->src), tile[0]);
-            Rows old = band_load(b, matrix(DT_F32, a->old_mean), tile[3]); /* never in memory */
-            Rows mean = band_home(b, matrix(DT_F32, a->mean), tile[2]);
-            BAND_OP(b, vsub, tile[1], values, old);
-            BAND_BY(b, vmuls, tile[2], tile[1], a->weight);
-            BAND_OP(b, vadd, mean, old, tile[2]);
-            band_store(b, matrix(DT_F32, a->mean), mean);
-            BAND_OP(b, vsub, tile[0], values, mean);
-            BAND_OP(b, vmul, tile[0], tile[0], tile[1]);
-            BAND_OP(b, vadd, tile[0], tile[0],
-                    band_load(b, matrix(DT_F32, a->old_squares), tile[1]));
-            band_store(b, matrix(DT_F32, a->squares), tile[0]);
-        }
-    vec_order(b->c);
-}
-
-/* Over the first columns, the sum of their means, or of the squares of those less `centre`. */
-static void sum_means(Band *b, const WelfordFinalOperands *a, Operand columns, const Rows *centre,
-                      Rows sum)
-{
-    b->counted = columns;
-    BAND_FOLD (b, OP_vadd) {
-        Rows term = band_load(b, matrix(DT_F32, a->means), b->tile[0]);
-        if (centre) {
-            BAND_OP(b, vsub, b->tile[0], term, *centre);
-            term = b->tile[0];
-            BAND_OP(b, vmul, term, term, term);
-        }
-        if (a->has_counts.value) {
-            BAND_OP(b, vmul, b->tile[0], term, band_load(b, matrix(DT_S32, a->counts), b->tile[1]));
-            term = b->tile[0];
-        }
-        band_take(b, term);
-    }
-    band_result(b, sum);
-    b->counted = a->count;
-}
-
-/* The same over all columns, each as often as it has terms. */
-static void weigh_means(Band *b, const WelfordFinalOperands *a, const Rows *centre, Rows sum,
-                        Rows spare)
-{
-    Coder *c = b->c;
-    sum_means(b, a, a->count, centre, sum);
-    if (a->has_counts.value)
-        return;
-    Operand extra = code_sub(c, a->head_count, a->tail_count);
-    BAND_BY(b, vmuls, sum, sum, code_convert(c, DT_F32, DT_S64, a->tail_count));
-    CODE_IF (c, code_mul(c, extra, a->head_length)) {
-        sum_means(b, a, a->head_length, centre, spare);
-        BAND_BY(b, vmuls, spare, spare, code_convert(c, DT_F32, DT_S64, extra));
-        BAND_OP(b, vadd, sum, sum, spare);
-    }
-}
-
-void write_welford_final(const RoutineCall *call)
-{
-    const WelfordFinalOperands *a = operands_of(call);
-    Band band = band_over(call->c, one_row(a->count), a->count), *b = &band;
-    b->tiles = 2;
-    b->statistics = 3;
-    b->in_pieces = b->folds_apart = true;
-    EACH_BAND (b, a->scratch) {
-        Rows mean = b->statistic[0], variance = b->statistic[1], spare = b->statistic[2];
-        weigh_means(b, a, NULL, mean, spare);
-        BAND_BY(b, vmuls, mean, mean, a->mean_factor);
-        weigh_means(b, a, &mean, variance, spare);
-        BAND_FOLD (b, OP_vadd)
-            band_take(b, band_load(b, matrix(DT_F32, a->squares), b->tile[0]));
-        band_result(b, spare);
-        BAND_OP(b, vadd, variance, variance, spare);
-        BAND_BY(b, vmuls, variance, variance, a->variance_factor);
-        band_store(b, packed(DT_F32, a->mean), mean);
-        band_store(b, packed(DT_F32, a->variance), variance);
     }
     vec_order(b->c);
 }

@@ -12,8 +12,7 @@ static int64_t half_of(int64_t count)
 static Operand code_half_of(Coder *c, Operand count)
 {
     Operand last = code_max(c, code_sub(c, count, number(1)), number(1));
-    Operand zeros = code_compute(c, OP_clz, DT_S64, DT_S64, last, last, last);
-    return code_shl(c, number(1), code_sub(c, number(63), zeros));
+    return code_shl(c, number(1), code_sub(c, code_bit_width(c, last), number(1)));
 }
 
 static bool has_instruction(Reduction how)
@@ -104,8 +103,7 @@ static void fold_in_place(Coder *c, Folding f, int64_t goal)
     if (is_known(length))
         return;
     Operand ratio = code_div(c, length, number(goal));
-    Operand zeros = code_compute(c, OP_clz, DT_S64, DT_S64, ratio, ratio, ratio);
-    CODE_FOR (c, step, number(0), code_sub(c, number(63), zeros), number(1)) {
+    CODE_FOR (c, step, number(0), code_sub(c, code_bit_width(c, ratio), number(1)), number(1)) {
         *length_of(&f) = code_shr(c, length, step.index);
         fold_once(c, f, code_shr(c, *length_of(&f), number(1)), f.rows);
     }

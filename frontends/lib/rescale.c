@@ -86,8 +86,8 @@ static void pack_scales(Rescaling *r, Operand count)
     Argument *scale = &r->factors[SCALE];
     Operand bytes = code_round_up(c, code_bytes(c, count, DT_F32), BLOCK);
     CODE_IF (c, scratch_suffices(c, r->scratch, bytes))
-        vec_pack(c, DT_F32, code_mul(c, count, number(2)), r->scratch.address, scale->value, 1,
-                 number(0));
+        vec_pack(c, DT_F32, code_mul(c, count, number(2)), r->scratch.address, scale->value,
+                 PACK_EVEN, number(0));
     vec_order(c);
     *scale = (Argument){DT_F32, BY_TENSOR, scratch_take(c, &r->scratch, bytes)};
 }
@@ -126,7 +126,7 @@ static void row_by_row(const Rescaling *r, const Part *all)
     }
 }
 
-enum { BRCB_ROWS = 8, ALIGNED_ROWS = 16, MOST_ROWS = 240 };
+enum { ALIGNED_ROWS = 16, MOST_ROWS = 240 };
 
 static void with_blocks(const Rescaling *r, const Part *all, Operand step)
 {
@@ -138,8 +138,7 @@ static void with_blocks(const Rescaling *r, const Part *all, Operand step)
             if (!is_tensor(r, i))
                 continue;
             Operand blocks = scratch_take(c, &own.scratch, code_mul(c, step, number(BLOCK)));
-            EMIT(c->b, OP_vbrcb, DT_B16, blocks, part.factors[i].address, number(1),
-                 number(BRCB_ROWS), code_ceil_div(c, part.grid.rows, BRCB_ROWS));
+            vec_blocks_of(c, DT_B16, part.grid.rows, blocks, part.factors[i].address);
             part.factors[i] = (Rows){blocks, number(BLOCK), true};
         }
         vec_order(c);
@@ -157,7 +156,7 @@ static void with_a_factor_for_each_row(const Rescaling *r, const Part *part, Ope
     Plan plan = plan_of(r, part);
     Operand for_each_row = number(BLOCK * (1 + is_tensor(r, OFFSET)) + plan_scratch(&plan, 1));
     Operand most = code_min(c, code_div(c, r->scratch.bytes, for_each_row), number(MOST_ROWS));
-    Operand few = code_round_up(c, part->grid.rows, BRCB_ROWS);
+    Operand few = code_round_up(c, part->grid.rows, SPREAD_GROUP);
     Operand step =
         code_select(c, code_le(c, few, most), few, code_round_down(c, most, ALIGNED_ROWS));
     Operand can_spread = code_and(c, code_eq(c, groups, number(1)), code_lt(c, number(0), step));

@@ -90,6 +90,13 @@ typedef struct {
     Operand counted, dst, normalised, gradient, src, variance, mean, gamma, epsilon;
 } NormGradientOperands;
 
+void write_rms_norm(const RoutineCall *call);
+void write_layer_norm(const RoutineCall *call);
+void write_normalize(const RoutineCall *call);
+void write_norm_gradient(const RoutineCall *call);
+
+/* welford.c */
+
 typedef struct {
     Scratch scratch;
     Operand count, mean, squares, old_mean, old_squares, src, weight;
@@ -102,10 +109,6 @@ typedef struct {
     Operand mean_factor, variance_factor;
 } WelfordFinalOperands;
 
-void write_rms_norm(const RoutineCall *call);
-void write_layer_norm(const RoutineCall *call);
-void write_normalize(const RoutineCall *call);
-void write_norm_gradient(const RoutineCall *call);
 void write_welford_update(const RoutineCall *call);
 void write_welford_final(const RoutineCall *call);
 
@@ -151,6 +154,9 @@ typedef struct {
 void write_reduce(const RoutineCall *call); /* the variant is vadd, vmul, vmax or vmin */
 void write_sum(const RoutineCall *call);    /* the second type is the one to add in */
 void write_xor_sum(const RoutineCall *call);
+
+/* running_sums.c */
+
 void write_running_sum(const RoutineCall *call);
 
 /* layouts.c */

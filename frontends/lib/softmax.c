@@ -43,14 +43,9 @@ static Softmax softmax_of(const RoutineCall *call, const SoftmaxOperands *a)
     return m;
 }
 
-static Rows work_of(Softmax *m)
-{
-    return band_home(&m->band, m->dst, m->band.tile[0]);
-}
-
 static Rows exponentials(Softmax *m, Rows values, Rows max)
 {
-    Rows work = work_of(m);
+    Rows work = band_work(&m->band, m->dst);
     BAND_OP(&m->band, vsub, work, values, max);
     BAND_OP(&m->band, vexp, work, work);
     return work;
@@ -183,7 +178,7 @@ void write_softmax_gradient(const RoutineCall *call)
         else
             BAND_PASS (b) {
                 BAND_OP(b, vsub, tile[0], band_load(b, gradient, tile[0]), b->statistic[0]);
-                Rows values = band_load(b, m.src, tile[1]), work = work_of(&m);
+                Rows values = band_load(b, m.src, tile[1]), work = band_work(b, m.dst);
                 BAND_OP(b, vmul, work, tile[0], values);
                 band_store(b, m.dst, work);
             }

@@ -24,8 +24,8 @@ Operand vec_sort_records(Coder *c, DType type, Operand count, Operand sorted, Op
 
 /* Writes pairs of a value and its index, both of the type, until `room` elements are filled or
  * the source, padded with -inf to whole runs, is used up. */
-int64_t sort_scratch(int64_t count);
 void vec_sort(Coder *c, DType type, Operand count, Operand dst, Operand room, Operand src,
               Scratch scratch);
+int64_t sort_scratch(int64_t count);
 
 #endif

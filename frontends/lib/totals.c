@@ -1,5 +1,4 @@
-/* totals.c - sums, products and extremes of rows or columns, and running sums. */
-#include "frontends/lib/arrange.h"
+/* totals.c - sums, products and extremes of rows or columns. */
 #include "frontends/lib/band.h"
 #include "frontends/lib/reduce.h"
 #include "frontends/lib/row_routines.h"
@@ -249,12 +248,12 @@ static void sum_in_floats(const Total *t, Operand pitch)
     b->tiles = b->statistics = 1;
     EACH_BAND (b, t->scratch) {
         BAND_FOLD (b, OP_vadd)
-            band_take(b, band_load(b, (Array){t->src.address, t->op.type, ARRAY_ROWS}, b->tile[0]));
+            band_take(b, band_load(b, rows_array(t->op.type, t->src.address), b->tile[0]));
         band_result(b, b->statistic[0]);
         if (t->is_mean)
             BAND_BY(b, vmuls, b->statistic[0], b->statistic[0],
                     code_reciprocal(t->c, t->grid.columns));
-        band_store(b, (Array){t->dst, t->op.type, ARRAY_PACKED}, b->statistic[0]);
+        band_store(b, packed_array(t->op.type, t->dst), b->statistic[0]);
     }
 }
 
@@ -318,76 +317,4 @@ void write_xor_sum(const RoutineCall *call)
         vec_order(c);
         vec_convert(c, DT_S16, DT_F32, one_row(number(1)), row_at(a->dst), totals);
     }
-}
-
-/* Running sums, in f32 */
-
-/* Adds each row to the next. */
-static void sum_down(Coder *c, Grid grid, Rows sums)
-{
-    CODE_FOR (c, row, number(1), grid.rows, number(1)) {
-        Rows next = rows_from(c, sums, row.index, number(0));
-        VEC_STEP(c, OP_vadd, one_row(grid.columns), next, next,
-                 rows_from(c, sums, code_sub(c, row.index, number(1)), number(0)));
-    }
-    vec_order(c);
-}
-
-static void run_down(const Total *t)
-{
-    Coder *c = t->c;
-    bool is_wide = t->op.type == DT_F32;
-    Grid all = one_row(code_mul(c, t->grid.rows, t->grid.columns));
-    Rows sums = dense_rows(c, DT_F32, is_wide ? t->dst : t->scratch.address, t->grid.columns);
-    CODE_IF (c, is_wide ? number(1)
-                        : scratch_suffices(c, t->scratch, code_bytes(c, all.columns, DT_F32))) {
-        vec_convert(c, DT_F32, t->op.type, all, sums, t->src);
-        sum_down(c, t->grid, sums);
-        if (!is_wide)
-            vec_convert(c, t->op.type, DT_F32, all, row_at(t->dst), sums);
-    }
-}
-
-/* Some rows are turned into columns, summed down, and turned back. */
-static void run_along_band(const Total *t, Operand row, Operand rows, Operand band)
-{
-    Coder *c = t->c;
-    Scratch rest = t->scratch;
-    Scratch table = {scratch_take(c, &rest, number(REPEAT_SIZE)), number(REPEAT_SIZE)};
-    Grid grid = {rows, t->grid.columns}, across = {grid.columns, rows};
-    Grid all = one_row(code_mul(c, rows, grid.columns));
-    Operand size = number(sizeof(float));
-    Rows turned = dense_rows(c, DT_F32, rest.address, band);
-    Rows wide =
-        dense_rows(c, DT_F32, rows_from(c, turned, grid.columns, number(0)).address, grid.columns);
-    vec_convert(c, DT_F32, t->op.type, all, wide, rows_from(c, t->src, row, number(0)));
-    vec_move(c, DT_F32, across, turned, (Rows){wide.address, size, false}, wide.stride, table);
-    sum_down(c, across, turned);
-    vec_move(c, DT_F32, grid, wide, (Rows){turned.address, size, false}, turned.stride, table);
-    vec_order(c);
-    vec_convert(c, t->op.type, DT_F32, all, row_at(result_at(t, code_mul(c, row, grid.columns))),
-                wide);
-    vec_order(c);
-}
-
-static void run_along(const Total *t)
-{
-    Coder *c = t->c;
-    Operand row_bytes = code_mul(c, t->grid.columns, number(2 * sizeof(float)));
-    Operand least = code_step(c, number(REPEAT_SIZE), row_bytes, number(STATISTIC_LANES));
-    CODE_IF (c, scratch_suffices(c, t->scratch, least)) {
-        Operand fit = code_div(c, code_sub(c, t->scratch.bytes, number(REPEAT_SIZE)), row_bytes);
-        Operand band = code_min(c, code_round_down(c, fit, STATISTIC_LANES),
-                                code_round_up(c, t->grid.rows, STATISTIC_LANES));
-        CODE_FOR (c, row, number(0), t->grid.rows, band)
-            run_along_band(t, row.index, code_share(c, row.index, t->grid.rows, band), band);
-    }
-}
-
-void write_running_sum(const RoutineCall *call)
-{
-    Total t = total_of(call, OP_vadd);
-    vec_count_end(t.c);
-    CODE_IF (t.c, code_min(t.c, t.grid.rows, t.grid.columns))
-        (t.of_rows ? run_along : run_down)(&t);
 }
