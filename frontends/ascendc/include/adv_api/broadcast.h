@@ -124,8 +124,8 @@ __aicore__ inline void Broadcast(const LocalTensor<T> &dst, const LocalTensor<T>
             ascsim::hand_over<HardEvent::S_V>();
             ascsim::fill_with(dst, rows * columns, value);
         } else {
-            ascsim::routine_in<ascsim::Word<T>>(scratch, "broadcast", rows, columns, srcRows,
-                                                srcColumns, ascsim::at(dst), ascsim::at(src));
+            ascsim::routine_in<ascsim::word_for<T>>(scratch, "broadcast", rows, columns, srcRows,
+                                                    srcColumns, ascsim::at(dst), ascsim::at(src));
         }
     }
 }
@@ -149,7 +149,7 @@ __aicore__ inline void BroadCast(const LocalTensor<T> &dst, const LocalTensor<T>
 template <typename T>
 __aicore__ inline void Arange(const LocalTensor<T> &dst, T first, T step, int32_t count)
 {
-    ASCSIM_ROWS_TAKE(Arange, T, half, float, int16_t, int32_t ASCSIM_OR_950(int64_t));
+    ASCSIM_ONLY(Arange, T, half, float, int16_t, int32_t ASCSIM_OR_950(int64_t));
     if constexpr (!ascsim::on_950 && ascsim::on_vector) {
         using Wide = std::conditional_t<ascsim::is_any<T, half, float>, float, int64_t>;
         constexpr int32_t each = ascsim::per_block<T>;
@@ -179,7 +179,7 @@ template <typename T>
 __aicore__ inline void Pad(const LocalTensor<T> &dst, const LocalTensor<T> &src, const PadParams &p,
                            const ascsim::Scratch &scratch, const PadTiling &t)
 {
-    ASCSIM_ROWS_TAKE(Pad, T, half, float, int16_t, uint16_t, int32_t, uint32_t);
+    ASCSIM_ONLY(Pad, T, half, float, int16_t, uint16_t, int32_t, uint32_t);
     bool is_aligned = t.srcWidth % ascsim::per_block<T> == 0;
     uint32_t padded = AlignUp(t.srcWidth, ascsim::per_block<T>);
     uint32_t used = is_aligned ? t.srcOriWidth : p.leftPad + t.srcWidth;
@@ -205,7 +205,7 @@ template <typename T>
 __aicore__ inline void UnPad(const LocalTensor<T> &dst, const LocalTensor<T> &src,
                              const UnPadParams &p, const UnPadTiling &t)
 {
-    ASCSIM_ROWS_TAKE(UnPad, T, half, float, int16_t, uint16_t, int32_t, uint32_t);
+    ASCSIM_ONLY(UnPad, T, half, float, int16_t, uint16_t, int32_t, uint32_t);
     if (t.srcWidth % ascsim::per_block<T> != 0 || p.rightPad > t.srcWidth)
         ascsim::refuse_call("UnPad takes rows of whole blocks, and cannot drop {} of {} columns",
                             p.rightPad, t.srcWidth);

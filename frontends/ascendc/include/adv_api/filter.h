@@ -29,9 +29,8 @@ __aicore__ inline void select_by_numbers(const LocalTensor<T> &dst, const LocalT
                                          const Scratch &scratch,
                                          const SelectWithBytesMaskShapeInfo &info)
 {
-    ASCSIM_ROWS_TAKE(Select, T, half, float);
-    ASCSIM_ROWS_TAKE(the mask of Select, U, bool, int8_t, uint8_t, int16_t, uint16_t, int32_t,
-                     uint32_t);
+    ASCSIM_ONLY(Select, T, half, float);
+    ASCSIM_ONLY(the mask of Select, U, bool, int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t);
     if (info.maskLastAxis < info.srcLastAxis)
         refuse_call("a row of the mask has {} elements, and of the source {}", info.maskLastAxis,
                     info.srcLastAxis);
@@ -72,7 +71,7 @@ __aicore__ inline void DropOut(const LocalTensor<T> &dst, const LocalTensor<T> &
                                float keepProb, const DropOutShapeInfo &info)
 {
     using namespace ascsim;
-    ASCSIM_ROWS_TAKE(DropOut, T, half, float ASCSIM_OR_950(bfloat16_t));
+    ASCSIM_ONLY(DropOut, T, half, float ASCSIM_OR_950(bfloat16_t));
     static_assert(dropOutMode <= DROPOUT_MODE_BIT_MISALIGN, "dropOutMode is 0 to 4");
     uint32_t rows = info.firstAxis, columns = info.srcLastAxis;
     bool has_bits =

@@ -7,10 +7,8 @@
 
 namespace ascsim {
 
-using Bytes = LocalTensor<uint8_t>;
-
 /* The 950 works in registers. */
-__aicore__ inline Bytes formula_stack()
+__aicore__ inline Scratch formula_stack()
 {
     if constexpr (on_950)
         return {};
@@ -58,7 +56,7 @@ template <typename T, typename Source> __aicore__ inline auto source_of(const So
 
 /* dst = name(a, b, c), computed in the type Work. */
 template <typename Work, typename T, typename A, typename B = Absent, typename C = Absent>
-__aicore__ ASCSIM_TRANSPARENT void formula(const char *name, const Bytes &tmp, uint32_t count,
+__aicore__ ASCSIM_TRANSPARENT void formula(const char *name, const Scratch &tmp, uint32_t count,
                                            const LocalTensor<T> &dst, const A &a, const B &b = {},
                                            const C &c = {})
 {
@@ -67,9 +65,6 @@ __aicore__ ASCSIM_TRANSPARENT void formula(const char *name, const Bytes &tmp, u
 }
 
 } // namespace ascsim
-
-#define ASCSIM_ONLY(call, T, ...) \
-    static_assert(ascsim::is_any<T, __VA_ARGS__>, #call " takes only " #__VA_ARGS__)
 
 /* Overloads with and without a temporary buffer. `head` and `sources` are lists of parameters in
  * parentheses, and the body knows dst, tmp and count. The second pair works on all of `whole`. */
@@ -84,7 +79,7 @@ __aicore__ ASCSIM_TRANSPARENT void formula(const char *name, const Bytes &tmp, u
     template <ASCSIM_ITEMS head>                                                                 \
     __aicore__ inline void Name(const LocalTensor<T> &dst, ASCSIM_ITEMS sources, uint32_t count) \
     {                                                                                            \
-        ascsim::Bytes tmp = ascsim::formula_stack();                                             \
+        ascsim::Scratch tmp = ascsim::formula_stack();                                           \
         __VA_ARGS__;                                                                             \
     }
 #define ASCSIM_COUNTED_OR_WHOLE(Name, head, sources, whole, ...)                 \
@@ -99,7 +94,7 @@ __aicore__ ASCSIM_TRANSPARENT void formula(const char *name, const Bytes &tmp, u
     template <ASCSIM_ITEMS head>                                                 \
     __aicore__ inline void Name(const LocalTensor<T> &dst, ASCSIM_ITEMS sources) \
     {                                                                            \
-        ascsim::Bytes tmp = ascsim::formula_stack();                             \
+        ascsim::Scratch tmp = ascsim::formula_stack();                           \
         uint32_t count = whole.GetSize();                                        \
         __VA_ARGS__;                                                             \
     }

@@ -62,7 +62,7 @@ struct Norm {
     __aicore__ ASCSIM_TRANSPARENT void padded(const char *name, const Scratch &scratch,
                                               const Tiling &t) const
     {
-        ASCSIM_ROWS_TAKE(this normalisation, T, half, float);
+        ASCSIM_ONLY(this normalisation, T, half, float);
         routine_in<T>(scratch, name, Options, t.bLength * t.sLength, t.hLength, t.hLength,
                       t.originalHLength, dst, src, gamma, beta, epsilon, mean, variance, other,
                       alpha);
@@ -73,7 +73,7 @@ struct Norm {
     __aicore__ ASCSIM_TRANSPARENT void exact(const char *name, const Scratch &scratch,
                                              const Para &p) const
     {
-        ASCSIM_ROWS_TAKE(this normalisation, T, half, float ASCSIM_OR_950(bfloat16_t));
+        ASCSIM_ONLY(this normalisation, T, half, float ASCSIM_OR_950(bfloat16_t));
         static_assert(is_any<U, T, float>, "gamma and beta are float, or of the data's type");
         static_assert(!Config.isOnlyOutput, "isOnlyOutput must be false");
         constexpr unsigned options =
@@ -214,7 +214,7 @@ GroupNorm(const LocalTensor<T> &dst, const LocalTensor<T> &mean, const LocalTens
           const ascsim::Scratch &scratch, T epsilon, const GroupNormTiling &t)
 {
     using ascsim::at;
-    ASCSIM_ROWS_TAKE(GroupNorm, T, half, float);
+    ASCSIM_ONLY(GroupNorm, T, half, float);
     ascsim::scalar_turn_on_a2();
     ascsim::routine_in<T>(scratch, "group_norm", t.d, t.hw, at(dst), at(src), at(gamma), at(beta),
                           float(epsilon), at(mean), at(variance), t.n, t.g);
@@ -236,7 +236,7 @@ BatchNorm(const LocalTensor<T> &dst, const LocalTensor<T> &mean, const LocalTens
           const ascsim::Scratch &scratch, T epsilon, const BatchNormTiling &t)
 {
     using ascsim::at;
-    ASCSIM_ROWS_TAKE(BatchNorm, T, half, float);
+    ASCSIM_ONLY(BatchNorm, T, half, float);
     if constexpr (!isBasicBlock)
         ascsim::scalar_turn_on_a2();
     ascsim::routine_in<T>(ascsim::planned_part(scratch, t.tmpBufSize), "batch_norm",
@@ -262,7 +262,7 @@ LayerNormGrad(const LocalTensor<T> &dx, const LocalTensor<T> &resForGamma, const
               const LayerNormGradTiling &t, const LayerNormGradShapeInfo & = {})
 {
     using ascsim::at;
-    ASCSIM_ROWS_TAKE(LayerNormGrad, T, half, float);
+    ASCSIM_ONLY(LayerNormGrad, T, half, float);
     ascsim::routine_in<T>(scratch, "norm_gradient", t.bLength * t.sLength, t.hLength,
                           t.originalHLength, at(dx), at(resForGamma), at(dy), at(x), at(variance),
                           at(mean), at(gamma), float(epsilon));
@@ -286,7 +286,7 @@ __aicore__ inline void LayerNormGradBeta(const LocalTensor<T> &dGamma, const Loc
                                          const LayerNormGradBetaTiling &t)
 {
     using ascsim::at;
-    ASCSIM_ROWS_TAKE(LayerNormGradBeta, T, half, float);
+    ASCSIM_ONLY(LayerNormGradBeta, T, half, float);
     ascsim::routine_in<T>(scratch, "weight_gradient", t.bLength * t.sLength, t.hLength, at(dGamma),
                           at(dBeta), at(resForGamma), at(dy));
 }

@@ -15,7 +15,7 @@ struct Grouping {
 /* "Quantize" is x * scale + offset, and "Dequantize" (x + offset) * scale. */
 template <typename Work, bool OfColumns = false, RoundMode Round = RoundMode::CAST_NONE, typename T,
           typename U, typename Scale, typename Offset = Absent>
-__aicore__ ASCSIM_TRANSPARENT void rescale(const char *name, const Bytes &tmp, Grouping g,
+__aicore__ ASCSIM_TRANSPARENT void rescale(const char *name, const Scratch &tmp, Grouping g,
                                            const LocalTensor<T> &dst, const LocalTensor<U> &src,
                                            const Scale &scale, const Offset &offset = {})
 {
@@ -77,7 +77,7 @@ namespace ascsim {
  * replace those of the call. */
 template <const AscendQuantConfig &Config, typename D, typename T, typename Scale, typename Offset>
 __aicore__ inline void quantize(const LocalTensor<D> &dst, const LocalTensor<T> &src,
-                                const Bytes &tmp, const Scale &scale, const Offset &offset,
+                                const Scratch &tmp, const Scale &scale, const Offset &offset,
                                 uint32_t scales, uint32_t offsets, uint32_t count)
 {
     static_assert(is_quantum<D> && (is_any<T, half, float> || (on_950 && is_any<T, bfloat16_t>)),
@@ -152,7 +152,7 @@ namespace ascsim {
 
 template <DeQuantMode Mode, typename T, typename Scale>
 __aicore__ inline void dequantize(const LocalTensor<T> &dst, const LocalTensor<int32_t> &src,
-                                  const Scale &scale, const Bytes &tmp, DequantParams p)
+                                  const Scale &scale, const Scratch &tmp, DequantParams p)
 {
     using S = typename Passed<Scale>::Type;
     static_assert(is_any<T, half> ? __is_same(Scale, LocalTensor<uint64_t>)
@@ -170,7 +170,7 @@ __aicore__ inline void dequantize(const LocalTensor<T> &dst, const LocalTensor<i
 /* So many elements, in rows as long as the scales. The last row may be short. */
 template <DeQuantMode Mode, typename T, typename S>
 __aicore__ inline void dequantize(const LocalTensor<T> &dst, const LocalTensor<int32_t> &src,
-                                  const LocalTensor<S> &scale, const Bytes &tmp, uint32_t count)
+                                  const LocalTensor<S> &scale, const Scratch &tmp, uint32_t count)
 {
     uint32_t n = scale.GetSize(), rows = count / n, rest = count % n;
     dequantize<Mode>(dst, src, scale, tmp, DequantParams{rows, n, n});
@@ -222,7 +222,7 @@ __aicore__ inline Grouping along_k(uint32_t size, uint32_t k, uint32_t group)
 
 template <bool Transposed, typename T, typename U, typename Scale, typename Offset>
 __aicore__ inline void antiquantize(const LocalTensor<T> &dst, const LocalTensor<U> &src,
-                                    const Offset &offset, const Scale &scale, const Bytes &tmp,
+                                    const Offset &offset, const Scale &scale, const Scratch &tmp,
                                     uint32_t k, const AntiQuantShapeInfo &info)
 {
     static_assert(is_quantum<U> && is_any<T, half, bfloat16_t>,

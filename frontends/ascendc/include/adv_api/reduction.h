@@ -65,7 +65,7 @@ namespace AscendC {
                                 const ascsim::Scratch &scratch, const uint32_t shape[],      \
                                 bool srcInnerPad)                                            \
     {                                                                                        \
-        ASCSIM_ROWS_TAKE(call, T, __VA_ARGS__);                                              \
+        ASCSIM_ONLY(call, T, __VA_ARGS__);                                                   \
         ascsim::reduce_matrix<pattern, options | isReuseSource * ascsim::reduces_in_place>(  \
             name, dst, src, scratch, shape);                                                 \
     }                                                                                        \
@@ -95,7 +95,7 @@ template <typename T, int32_t reduceDim = -1, bool isReuseSource = false, bool i
 __aicore__ inline void Sum(const LocalTensor<T> &dst, const LocalTensor<T> &src,
                            const ascsim::Scratch &scratch, const SumParams &p)
 {
-    ASCSIM_ROWS_TAKE(Sum, T, half, float);
+    ASCSIM_ONLY(Sum, T, half, float);
     ascsim::routine_in<T>(scratch, "sum", ascsim::reduces_rows, p.outter, p.n, p.inner,
                           ascsim::at(dst), ascsim::at(src));
 }
@@ -111,7 +111,7 @@ template <typename T, typename accType = T, bool isReuseSource = false, bool isB
 __aicore__ inline void Mean(const LocalTensor<T> &dst, const LocalTensor<T> &src,
                             const ascsim::Scratch &scratch, const MeanParams &p)
 {
-    ASCSIM_ROWS_TAKE(Mean, T, half, float);
+    ASCSIM_ONLY(Mean, T, half, float);
     static_assert(ascsim::is_any<accType, T, float>, "accType is float, or the data's type");
     ascsim::routine_in<T, accType>(scratch, "sum", ascsim::reduces_rows | ascsim::reduces_to_mean,
                                    p.outter, p.n, p.inner, ascsim::at(dst), ascsim::at(src));
@@ -131,7 +131,7 @@ __aicore__ inline void ReduceXorSum(const LocalTensor<T> &dst, const LocalTensor
                                     uint32_t count)
 {
     using ascsim::at;
-    ASCSIM_ROWS_TAKE(ReduceXorSum, T, int16_t);
+    ASCSIM_ONLY(ReduceXorSum, T, int16_t);
     ascsim::routine_in<T>(scratch, "xor_sum", count, at(dst), at(src0), at(src1));
 }
 
@@ -147,7 +147,7 @@ __aicore__ inline void CumSum(const LocalTensor<T> &dst, const LocalTensor<T> &l
                               const LocalTensor<T> &src, const ascsim::Scratch &scratch,
                               const CumSumInfo &info)
 {
-    ASCSIM_ROWS_TAKE(CumSum, T, half, float);
+    ASCSIM_ONLY(CumSum, T, half, float);
     ascsim::routine_in<T>(scratch, "running_sum", config.isLastAxis * ascsim::reduces_rows,
                           info.outter, info.inner, info.inner, ascsim::at(dst), ascsim::at(src));
     if constexpr (config.outputLastRow)

@@ -5,9 +5,7 @@
 #include "../kernel_tiling/rows.h"
 #include "scratch.h"
 
-/* The first statement of a call. The 950 may take more types than A2. */
-#define ASCSIM_ROWS_TAKE(call, T, ...) \
-    static_assert(ascsim::is_any<T, __VA_ARGS__>, #call " takes only " #__VA_ARGS__)
+/* Ends a list of ASCSIM_ONLY with the types that the 950 adds. */
 #if ASCSIM_950
 #define ASCSIM_OR_950(...) , __VA_ARGS__
 #else
@@ -15,8 +13,6 @@
 #endif
 
 namespace ascsim {
-
-using Scratch = LocalTensor<uint8_t>;
 
 /* Cube cores skip these calls, whatever their arguments. The text is a literal. */
 template <typename... Values>
@@ -42,12 +38,6 @@ __aicore__ inline void scalar_turn_on_a2()
         hand_over<HardEvent::V_S>();
 }
 
-/* The integer that moves elements of a type. */
-template <typename T>
-using Word =
-    std::conditional_t<sizeof(T) <= 2, std::conditional_t<sizeof(T) == 1, uint8_t, uint16_t>,
-                       std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>;
-
 /* Where the elements of a matrix lie, in elements. */
 struct Walk {
     uint32_t start, down, across = 1;
@@ -59,14 +49,14 @@ __aicore__ inline void move_rows(const Scratch &scratch, uint32_t rows, uint32_t
                                  const LocalTensor<T> &dst, Walk to, const LocalTensor<T> &src,
                                  Walk from)
 {
-    routine_in<Word<T>>(scratch, "move", rows, columns, at(dst[to.start]), to.down * sizeof(T),
-                        at(src[from.start]), from.down * sizeof(T), from.across * sizeof(T));
+    routine_in<word_for<T>>(scratch, "move", rows, columns, at(dst[to.start]), to.down * sizeof(T),
+                            at(src[from.start]), from.down * sizeof(T), from.across * sizeof(T));
 }
 
 template <typename T>
 __aicore__ inline void fill_with(const LocalTensor<T> &dst, uint32_t count, T value)
 {
-    routine<Word<T>>("fill", count, at(dst), to_bits(value));
+    routine<word_for<T>>("fill", count, at(dst), to_bits(value));
 }
 
 } // namespace ascsim

@@ -7,12 +7,18 @@
 
 #include "../basic_api/pipe.h"
 
+/* The first statement of a call: the element types that it takes. */
+#define ASCSIM_ONLY(call, T, ...) \
+    static_assert(ascsim::is_any<T, __VA_ARGS__>, #call " takes only " #__VA_ARGS__)
+
 namespace ascsim {
 
+using Scratch = LocalTensor<uint8_t>;
+
 /* What the TPipe has left of UB. */
-__aicore__ inline LocalTensor<uint8_t> free_stack()
+__aicore__ inline Scratch free_stack()
 {
-    LocalTensor<uint8_t> rest;
+    Scratch rest;
     if ASCEND_IS_AIV
         PopStackBuffer<uint8_t, TPosition::LCM>(rest);
     return rest;

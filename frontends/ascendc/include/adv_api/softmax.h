@@ -137,8 +137,8 @@ template <typename T1, typename T2, bool isDataFormatNZ = false, uint8_t stepSiz
 __aicore__ inline bool AdjustSoftMaxRes(const LocalTensor<T1> &res, const LocalTensor<T2> &max,
                                         uint32_t from, T1 to, const SoftMaxShapeInfo &info)
 {
-    ASCSIM_ROWS_TAKE(AdjustSoftMaxRes, T1, half, float);
-    ASCSIM_ROWS_TAKE(AdjustSoftMaxRes, T2, half, float);
+    ASCSIM_ONLY(AdjustSoftMaxRes, T1, half, float);
+    ASCSIM_ONLY(AdjustSoftMaxRes, T2, half, float);
     if ASCEND_IS_NOT_AIV
         return false;
     constexpr uint32_t step = stepSizeMode && !isDataFormatNZ ? 1 : ascsim::per_block<T2>;
@@ -146,7 +146,7 @@ __aicore__ inline bool AdjustSoftMaxRes(const LocalTensor<T1> &res, const LocalT
     bool found = false;
     ascsim::hand_over<HardEvent::V_S>();
     for (uint32_t row = 0; row < info.srcM; row++) {
-        if (ascsim::to_bits(max.GetValue(row * step)) != ascsim::Word<T2>(from))
+        if (ascsim::to_bits(max.GetValue(row * step)) != ascsim::word_for<T2>(from))
             continue;
         for (uint32_t column = 0; column < info.srcK; column += width)
             ascsim::fill_with(res[row * width + column * info.srcM], width, to);

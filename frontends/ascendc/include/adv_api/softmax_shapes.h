@@ -113,13 +113,12 @@ struct Softmax {
     __aicore__ ASCSIM_TRANSPARENT void run(const char *name, const Scratch &scratch,
                                            uint32_t row_floats, More... more) const
     {
-        ASCSIM_ROWS_TAKE(a softmax, T, half, float);
+        ASCSIM_ONLY(a softmax, T, half, float);
         static_assert(is_any<U, T, float>,
                       "the maximum and the sum are float, or of the data's type");
         if (counted == 0 || counted > plan.k || plan.k % per_block<T> != 0)
             refuse_call("srcK is {} and oriSrcK {}, but a row is whole blocks of which at least "
-                        "one element "
-                        "counts",
+                        "one element counts",
                         plan.k, counted);
         else
             routine_in<T, U>(planned_part(scratch, split * row_floats), name, Options, rows, plan.k,

@@ -28,9 +28,9 @@ __aicore__ inline void sort_row(const LocalTensor<T> &values, const LocalTensor<
                                 bool descends)
 {
     static_assert(on_950 || !sizeof(T), "only the 950 has a radix sort");
-    ASCSIM_ROWS_TAKE(a sort, T, half, bfloat16_t, float, int8_t, uint8_t, int16_t, uint16_t,
-                     int32_t, uint32_t, int64_t, uint64_t);
-    ASCSIM_ROWS_TAKE(the index of a sort, U, int32_t, uint32_t, int64_t, uint64_t);
+    ASCSIM_ONLY(a sort, T, half, bfloat16_t, float, int8_t, uint8_t, int16_t, uint16_t, int32_t,
+                uint32_t, int64_t, uint64_t);
+    ASCSIM_ONLY(the index of a sort, U, int32_t, uint32_t, int64_t, uint64_t);
     if constexpr (is_any<T, half, float> && sizeof(U) == 4) {
         uint64_t starts = at(values) | at(indices) | at(src) | at(src_indices);
         if (count % sort_run == 0 && count <= most_sorted && starts % ONE_BLK_SIZE == 0 &&
@@ -70,7 +70,7 @@ __aicore__ inline void TopK(const LocalTensor<T> &values, const LocalTensor<int3
             "TopK cannot take {} of {}: a row has 32, 64... 4096 elements, or in small mode 32", k,
             inner);
     } else if constexpr (merges) {
-        ASCSIM_ROWS_TAKE(TopK, T, half, float);
+        ASCSIM_ONLY(TopK, T, half, float);
         if constexpr (is_small)
             scalar_turn_on_a2();
         routine_in<T, int32_t>(scratch, "top", options | is_small * has_short_rows, rows, inner, k,

@@ -152,8 +152,8 @@ __aicore__ inline void Transpose(const LocalTensor<T> &dst, const LocalTensor<T>
         ascsim::refuse_call("TRANSPOSE_ND2ND_ONLY takes multiples of 16, not {} by {}", t.param1,
                             t.param2);
     else
-        ascsim::routine<ascsim::Word<T>>("transpose", t.param1, t.param2, ascsim::at(dst),
-                                         ascsim::at(src), t.param2);
+        ascsim::routine<ascsim::word_for<T>>("transpose", t.param1, t.param2, ascsim::at(dst),
+                                             ascsim::at(src), t.param2);
 }
 
 template <typename T>
@@ -175,7 +175,7 @@ template <const TransDataConfig &config, typename T, typename U, typename S>
 __aicore__ inline void TransData(const LocalTensor<T> &dst, const LocalTensor<T> &src,
                                  const ascsim::Scratch &scratch, const TransDataParams<U, S> &p)
 {
-    ASCSIM_ROWS_TAKE(TransData, T, half, bfloat16_t, int16_t, uint16_t);
+    ASCSIM_ONLY(TransData, T, half, bfloat16_t, int16_t, uint16_t);
     constexpr bool packs = config.srcFormat == DataFormat::NCDHW;
     constexpr DataFormat packed = packs ? config.dstFormat : config.srcFormat;
     constexpr bool is_fractal = packed == DataFormat::FRACTAL_Z_3D;

@@ -69,8 +69,8 @@ __aicore__ inline void WelfordUpdate(const LocalTensor<U> &mean, const LocalTens
                                      const WelfordUpdateParam &p)
 {
     using ascsim::at;
-    ASCSIM_ROWS_TAKE(WelfordUpdate, T, half, float ASCSIM_OR_950(bfloat16_t));
-    ASCSIM_ROWS_TAKE(the state of WelfordUpdate, U, float);
+    ASCSIM_ONLY(WelfordUpdate, T, half, float ASCSIM_OR_950(bfloat16_t));
+    ASCSIM_ONLY(the state of WelfordUpdate, U, float);
     if (config.isInplace && p.abComputeLength < p.abLength) {
         if (at(mean) != at(inMean))
             ascsim::move_rows(scratch, 1, p.abLength, mean, {}, inMean, {});

@@ -318,6 +318,18 @@ ASCSIM_SETTER(set_padding)
 ASCSIM_SETTER(set_l3d_rpt)
 ASCSIM_SETTER(set_st_atomic_cfg)
 #if ASCSIM_950
+ASCSIM_SETTER(set_loop3_para)
+ASCSIM_SETTER(set_channel_para)
+ASCSIM_SETTER(set_mte2_nz_para)
+ASCSIM_SETTER(set_loop_size_outtoub)
+ASCSIM_SETTER(set_loop1_stride_outtoub)
+ASCSIM_SETTER(set_loop2_stride_outtoub)
+ASCSIM_SETTER(set_loop_size_ubtoout)
+ASCSIM_SETTER(set_loop1_stride_ubtoout)
+ASCSIM_SETTER(set_loop2_stride_ubtoout)
+ASCSIM_SETTER(set_loop_size_outtol1)
+ASCSIM_SETTER(set_loop1_stride_outtol1)
+ASCSIM_SETTER(set_loop2_stride_outtol1)
 ASCSIM_SETTER(set_loop0_stride_nddma)
 ASCSIM_SETTER(set_loop1_stride_nddma)
 ASCSIM_SETTER(set_loop2_stride_nddma)
@@ -332,20 +344,6 @@ __aicore__ inline void nd_dma_dci()
 }
 #else
 ASCSIM_SETTER(set_l1_3d_size)
-#endif
-#if ASCSIM_950
-ASCSIM_SETTER(set_loop3_para)
-ASCSIM_SETTER(set_channel_para)
-ASCSIM_SETTER(set_mte2_nz_para)
-ASCSIM_SETTER(set_loop_size_outtoub)
-ASCSIM_SETTER(set_loop1_stride_outtoub)
-ASCSIM_SETTER(set_loop2_stride_outtoub)
-ASCSIM_SETTER(set_loop_size_ubtoout)
-ASCSIM_SETTER(set_loop1_stride_ubtoout)
-ASCSIM_SETTER(set_loop2_stride_ubtoout)
-ASCSIM_SETTER(set_loop_size_outtol1)
-ASCSIM_SETTER(set_loop1_stride_outtol1)
-ASCSIM_SETTER(set_loop2_stride_outtol1)
 #endif
 #undef ASCSIM_SETTER
 

@@ -245,8 +245,6 @@ extern "C" int cudaLaunchKernel(const void *stub, ascsim::LaunchShape blocks,
 extern "C" uint32_t ascsim_host_launch(const char *symbol, uint32_t blocks, void *stream,
                                        const void *const *args);
 
-#if __has_include("intrinsics.h")
 #include "intrinsics.h"
-#endif
 
 #endif

@@ -166,9 +166,12 @@ __aicore__ inline void LoadData(const LocalTensor<T> &dst, const LocalTensor<T> 
 
 __aicore__ inline void SetFmatrix(const SetFMatrixBitModeParams &p, const FmatrixMode &mode)
 {
-    if ASCEND_IS_AIC (mode == FmatrixMode::FMATRIX_LEFT ? set_fmatrix(p.GetConfig0())
-                                                        : set_fmatrix_b(p.GetConfig0()))
-        ;
+    if ASCEND_IS_AIC {
+        if (mode == FmatrixMode::FMATRIX_LEFT)
+            set_fmatrix(p.GetConfig0());
+        else
+            set_fmatrix_b(p.GetConfig0());
+    }
 }
 
 } // namespace AscendC

@@ -13,16 +13,12 @@ namespace ascsim {
 
 template <typename T> __aicore__ inline LocalTensor<T> wrapped(__ubuf__ T *address)
 {
-    LocalTensor<T> tensor;
-    tensor.SetAddr({0, uint64_t(address), nullptr, uint8_t(TPosition::VECCALC)});
-    return tensor;
+    return local_at<T>(uint64_t(address), TPosition::VECCALC);
 }
 
 template <typename T> __aicore__ inline GlobalTensor<T> in_gm(__gm__ T *address)
 {
-    GlobalTensor<T> tensor;
-    tensor.SetGlobalBuffer(address);
-    return tensor;
+    return global_at<T>(uint64_t(address));
 }
 
 template <typename T> __aicore__ inline T wrapped(T other)

@@ -125,11 +125,6 @@ template <bool isSetMask = true> struct Counting {
     }
 };
 
-/* The repeat stride of contiguous T's. The wider type of an instruction sets its lanes. */
-template <typename T, typename Other>
-inline constexpr uint8_t dense_stride = DEFAULT_REPEAT_STRIDE * SizeOfBits<T>::value /
-                                        Std::max(SizeOfBits<T>::value, SizeOfBits<Other>::value);
-
 } // namespace ascsim
 
 namespace AscendC {

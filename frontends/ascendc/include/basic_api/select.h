@@ -101,7 +101,7 @@ __aicore__ inline void Compare(const LocalTensor<T> &src0, const LocalTensor<T> 
                                 CMPMODE mode, ascsim::Lanes mask, uint8_t repeats,                \
                                 const UnaryRepeatParams &p)                                       \
     {                                                                                             \
-        ASCSIM_ON_950(isSetMask &&mask.is_full<T>(), masked<isSetMask>(mask, repeats),            \
+        ASCSIM_ON_950((isSetMask && mask.is_full<T>()), masked<isSetMask>(mask, repeats),         \
                       Stream{at(src), p.srcBlkStride, p.srcRepStride}, Constant<T>{value})        \
         ASCSIM_COMPARE(vcmpvs, at(dst), at(src), value, repeats, ASCSIM_UNARY_STRIDES(p))         \
     }                                                                                             \

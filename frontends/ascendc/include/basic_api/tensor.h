@@ -379,6 +379,23 @@ template <typename T> __aicore__ inline uint64_t at(const GlobalTensor<T> &tenso
     return (uint64_t)tensor.address_;
 }
 
+/* An operand as a tensor. */
+template <typename T>
+__aicore__ inline LocalTensor<T> local_at(uint64_t address, TPosition position)
+{
+    LocalTensor<T> tensor;
+    tensor.SetAddr({0, address, nullptr, uint8_t(position)});
+    return tensor;
+}
+
+template <typename T>
+__aicore__ inline GlobalTensor<T> global_at(uint64_t address, uint64_t size = 0)
+{
+    GlobalTensor<T> tensor;
+    tensor.SetGlobalBuffer((__gm__ T *)address, size);
+    return tensor;
+}
+
 /* The first bytes of the top of UB, which calls use for themselves. */
 template <typename T> __aicore__ inline LocalTensor<T> reserved_scratch(uint32_t bytes)
 {

@@ -250,6 +250,11 @@ template <typename T> constexpr uint64_t elements_in(uint64_t bytes)
 template <typename T> inline constexpr uint32_t per_block = elements_in<T>(ONE_BLK_SIZE);
 template <typename T> inline constexpr uint32_t per_repeat = elements_in<T>(ONE_REPEAT_BYTE_SIZE);
 
+/* The repeat stride of contiguous T's. The wider type of an instruction sets its lanes. */
+template <typename T, typename Other>
+inline constexpr uint8_t dense_stride = DEFAULT_REPEAT_STRIDE * SizeOfBits<T>::value /
+                                        Std::max(SizeOfBits<T>::value, SizeOfBits<Other>::value);
+
 /* The unsigned integer that is as wide as T. */
 template <typename T>
 using word_for =

@@ -74,7 +74,7 @@ ASCSIM_C_LOOPS(vector, asc_set_gm2ub, outtoub, src, dst)
 ASCSIM_C_LOOPS(vector, asc_set_ub2gm, ubtoout, dst, src)
 ASCSIM_C_CALL(vector, asc_set_gm2ub_pad, (uint32_t bits), set_mov_pad_val(bits))
 
-/* Copies in five loops. The simulator's have no cache to invalidate. */
+/* Copies in five loops */
 
 #define ASCSIM_C_STRIDE(loop) \
     ASCSIM_C_CALL(vector, asc_set_ndim_##loop##_stride, (uint64_t dst, uint64_t src), set_##loop##_stride_nddma(src << 20 | (dst & 0xfffff)))

@@ -26,11 +26,6 @@ __aicore__ inline void await_arrival(pipe_t pipe, int64_t id)
     op("wait_flag_dev", id, on_950 ? pipe : PIPE_S);
 }
 
-/* The unsigned type that has the bits of a number of 32 or 64. */
-template <typename T>
-using bits_as_unsigned =
-    typename AscendC::Std::conditional<sizeof(T) == 8, uint64_t, uint32_t>::type;
-
 } // namespace ascsim
 
 // clang-format off
@@ -141,9 +136,9 @@ ASCSIM_C_UPDATE(add, atomicAdd(address, value))
 ASCSIM_C_UPDATE(sub, atomicAdd(address, T(-value)))
 ASCSIM_C_UPDATE(max, atomicMax(address, value))
 ASCSIM_C_UPDATE(min, atomicMin(address, value))
-ASCSIM_C_UPDATE(exch, ascsim::from_bits<T>(ascsim::op<ascsim::bits_as_unsigned<T>>("atom_exch", address, value)))
+ASCSIM_C_UPDATE(exch, ascsim::from_bits<T>(ascsim::op<ascsim::word_for<T>>("atom_exch", address, value)))
 ASCSIM_C_VALUE(T, asc_atomic_cas, (__gm__ T *address, ascsim::scalar<T> expected, ascsim::scalar<T> value),
-               ascsim::from_bits<T>(ascsim::op<ascsim::bits_as_unsigned<T>>("atom_cas", address, expected, value)))
+               ascsim::from_bits<T>(ascsim::op<ascsim::word_for<T>>("atom_cas", address, expected, value)))
 
 ASCSIM_LACKING(asc_atomic_and)  ASCSIM_LACKING(asc_atomic_or)   ASCSIM_LACKING(asc_atomic_xor)
 ASCSIM_LACKING(asc_atomic_inc)  ASCSIM_LACKING(asc_atomic_dec)

@@ -9,12 +9,6 @@
 
 namespace ascsim {
 
-/* The blocks that a repeat covers of T, where the other side of the instruction is U. */
-template <typename T, typename U>
-inline constexpr uint8_t repeat_blocks =
-    8 * AscendC::SizeOfBits<T>::value /
-    max(AscendC::SizeOfBits<T>::value, AscendC::SizeOfBits<U>::value);
-
 constexpr uint64_t deq_word(float scale, int16_t offset, bool is_signed)
 {
     return __builtin_bit_cast(uint32_t, scale) | uint64_t(offset & 0x1ff) << 37 |
@@ -78,14 +72,14 @@ ASCSIM_C_CALL(vector, asc_set_deq_scale, (__ubuf__ uint64_t *table, float scales
 #define ASCSIM_C_THREE_STRIDES uint8_t repeat, uint8_t dst_blk, uint8_t src0_blk, uint8_t src1_blk, \
                                uint8_t dst_rep, uint8_t src0_rep, uint8_t src1_rep
 #define ASCSIM_C_THREE repeat, dst_blk, src0_blk, src1_blk, dst_rep, src0_rep, src1_rep
-#define ASCSIM_C_PACKED(To, From) ascsim::repeat_blocks<To, From>, ascsim::repeat_blocks<From, To>
+#define ASCSIM_C_PACKED(To, From) ascsim::dense_stride<To, From>, ascsim::dense_stride<From, To>
 
 /* Element by element */
 
 #define ASCSIM_C_BINARY_OF(name, intrinsic, To, From, ...) \
     ASCSIM_C_FORMS(asc_##name, (__ubuf__ To *dst, __ubuf__ From *src0, __ubuf__ From *src1), (dst, src0, src1), \
                    ASCSIM_C_THREE_STRIDES, intrinsic(dst, src0, src1, ASCSIM_C_THREE, ##__VA_ARGS__), \
-                   1, 1, 1, 1, ASCSIM_C_PACKED(To, From), ascsim::repeat_blocks<From, To>)
+                   1, 1, 1, 1, ASCSIM_C_PACKED(To, From), ascsim::dense_stride<From, To>)
 #define ASCSIM_C_BINARY(name, intrinsic) ASCSIM_C_BINARY_OF(name, intrinsic, T, T)
 ASCSIM_C_BINARY(add, vadd)            ASCSIM_C_BINARY(sub, vsub)
 ASCSIM_C_BINARY(mul, vmul)            ASCSIM_C_BINARY(div, vdiv)

@@ -87,22 +87,6 @@ __aicore__ inline Target target_of(const LocalTensor<T> &c, uint8_t, bool sequen
     return {at(c), TPosition(c.GetPosition()), 0, sequential};
 }
 
-template <typename T>
-__aicore__ inline LocalTensor<T> local_at(uint64_t address, TPosition position)
-{
-    LocalTensor<T> tensor;
-    tensor.SetAddr({0, address, nullptr, uint8_t(position)});
-    return tensor;
-}
-
-template <typename T>
-__aicore__ inline GlobalTensor<T> global_at(uint64_t address, uint64_t size = 0)
-{
-    GlobalTensor<T> tensor;
-    tensor.SetGlobalBuffer((__gm__ T *)address, size);
-    return tensor;
-}
-
 /* `Object` has a job(), and accept() turns a local tensor into the address that a job names. */
 template <typename Object, typename T> class Setters {
 public:
