@@ -28,7 +28,7 @@ TEST(the_host_ignores_the_bodies_of_device_functions)
 {
     Run run = ASCSIM("run", "tests/lowering/bodies.asc");
     assert_status(run, 0);
-    ck_assert_str_eq(run.out, "16 8");
+    ck_assert_str_eq(run.out, "16 8 4321");
     assert_lacks(run.err, "warning");
 }
 

@@ -1,5 +1,7 @@
 #include "frontends/ascendc/bodies.h"
 
+#include <string.h>
+
 enum { MAX_CONDITIONALS = 16 };
 
 static const Token *end_of_directive(const Token *token)
@@ -9,16 +11,26 @@ static const Token *end_of_directive(const Token *token)
     return token;
 }
 
-/* Braces after a name are a member's initialiser. */
+/* Braces after a name may be a member's initialiser or part of a type, and then the declaration
+ * goes on after them. Otherwise it has ended, and the next braces are another function's. */
 static const Token *opening_brace(const Token *token)
 {
+    bool has_arrow = false;
     for (; token->kind != TOKEN_END && token->kind != TOKEN_DIRECTIVE; token++) {
         if (token_among(token, "; = } )"))
             return NULL;
-        if (token_is(token, "{") && token_among(token - 1, ") } const noexcept override final"))
+        has_arrow |= token_is(token, "->");
+        if (!token_among(token, "( [ {"))
+            continue;
+        bool is_brace = token_is(token, "{");
+        if (is_brace && token_among(token - 1, ") } const noexcept override final"))
             return token;
-        if (token_among(token, "( [ {") && (token = token_partner(token, 1))->kind == TOKEN_END)
+        const Token *close = token_partner(token, 1);
+        if (is_brace && (close->kind == TOKEN_END || !token_among(close + 1, ", { > .")))
+            return has_arrow ? token : NULL;
+        if (close->kind == TOKEN_END)
             return NULL;
+        token = close;
     }
     return NULL;
 }
@@ -50,10 +62,18 @@ static const Token *closing_brace(const Token *token)
     return NULL;
 }
 
+static bool deduces_address(const Token *token, const Token *open)
+{
+    for (; token < open; token = token_among(token, "( [") ? token_partner(token, 1) : token + 1)
+        if (token_is(token, "auto") && token_among(token + 1 + token_is(token + 1, "const"), "& *"))
+            return true;
+    return false;
+}
+
 Body body_after(const Token *qualifier)
 {
     const Token *open = opening_brace(qualifier), *close = open ? closing_brace(open) : NULL;
-    return close ? (Body){open, close} : (Body){0};
+    return close ? (Body){open, close, deduces_address(qualifier, open)} : (Body){0};
 }
 
 static bool is_about_a_loop(const Token *directive)
@@ -62,6 +82,17 @@ static bool is_about_a_loop(const Token *directive)
            (token_among(directive + 2, "unroll nounroll unroll_and_jam nounroll_and_jam omp") ||
             (token_among(directive + 2, "clang GCC") &&
              token_among(directive + 3, "loop unroll nounroll")));
+}
+
+/* A string will do for both `auto &` and `auto *`, and takes no more room than `return x;`. */
+static void keep_returns(Body body, const char *text, char *copy)
+{
+    static const char stand_in[] = "return\"\";";
+    for (const Token *token = body.open; token < body.close; token++) {
+        char *at = copy + (token->at - text);
+        if (token_is(token, "return") && strspn(at, " ") >= sizeof stand_in - 1)
+            memcpy(at, stand_in, sizeof stand_in - 1);
+    }
 }
 
 void body_blank(Body body, const char *text, char *copy)
@@ -73,4 +104,6 @@ void body_blank(Body body, const char *text, char *copy)
         for (size_t i = 0; i < token->len; i++)
             at[i] = at[i] == '\n' ? '\n' : ' ';
     }
+    if (body.deduces_address)
+        keep_returns(body, text, copy);
 }

@@ -6,6 +6,7 @@
 
 typedef struct {
     const Token *open, *close;
+    bool deduces_address; /* as `auto &` and `auto *` do, which need something to be returned */
 } Body;
 
 /* The braces of the function that a qualifier belongs to. Both are NULL if it is only declared, or
@@ -13,7 +14,7 @@ typedef struct {
 Body body_after(const Token *qualifier);
 
 /* In `copy`, a copy of the tokens' `text`, blanks all between the braces but directives
- * that can stand alone. */
+ * that can stand alone, and a `return` where the type needs one. */
 void body_blank(Body body, const char *text, char *copy);
 
 #endif

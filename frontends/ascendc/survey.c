@@ -19,8 +19,10 @@ enum {
     ROLE_VECTOR = 4,
     ROLE_CUBE = 8,
     ROLE_TYPE = 16,
-    ROLE_HOST = 32,   /* a function so marked has a body that the host may need */
-    ROLE_VARIES = 64, /* a macro with a definition that has no qualifier, or has whole statements */
+    ROLE_HOST = 32,     /* a function so marked has a body that the host may need */
+    ROLE_AT_TIMES = 64, /* a macro with a definition that has no qualifier */
+    ROLE_CODE = 128,    /* a macro with whole statements */
+    ROLE_VARIES = ROLE_AT_TIMES | ROLE_CODE,
 };
 
 typedef struct {
@@ -186,10 +188,10 @@ static bool learn_macro(Surveyor *s, const Token *name, bool qualifiers_known)
 {
     unsigned known = role(s, name), roles = 0;
     for (const Token *token = name + 1; token->kind != TOKEN_END; token++)
-        roles |= role(s, token) | (token_among(token, "{ ;") ? ROLE_VARIES : 0);
+        roles |= role(s, token) | (token_among(token, "{ ;") ? ROLE_CODE : 0);
     if (qualifiers_known && known && !(roles & (ROLE_GLOBAL | ROLE_AICORE)) &&
         map_find(&s->chosen_by_pass, &name->at, sizeof name->at))
-        roles |= ROLE_VARIES;
+        roles |= ROLE_AT_TIMES;
     if (roles & ~known)
         *map_slot(&s->roles, name->at, name->len) = known | roles;
     return roles & ~known;
@@ -328,6 +330,19 @@ static bool host_needs(const Surveyor *s, const Token *qualifier, Body body, boo
     return roles & ROLE_HOST;
 }
 
+/* If a macro supplies a function's body, the braces that follow are the next function's. */
+static bool is_anothers(const Surveyor *s, const Token *qualifier, Body body)
+{
+    for (const Token *token = qualifier + 1; token < body.open; token++) {
+        if (!(role(s, token) & ROLE_CODE))
+            continue;
+        const Token *next = (token_is(token + 1, "(") ? token_partner(token + 1, 1) : token) + 1;
+        if (next->kind == TOKEN_NAME && !token_among(next, "const noexcept override final"))
+            return true;
+    }
+    return false;
+}
+
 /* A macro does not count if it may be empty for the host. */
 static bool marks_device_code(const Surveyor *s, const Token *token)
 {
@@ -344,7 +359,7 @@ static const char *without_device_bodies(const Surveyor *s, const File *file, bo
         if (in_directive || !marks_device_code(s, token))
             continue;
         Body body = body_after(token);
-        if (body.open && !host_needs(s, token, body, deduces))
+        if (body.open && !is_anothers(s, token, body) && !host_needs(s, token, body, deduces))
             body_blank(body, file->text, copy);
     }
     return copy;
