@@ -58,7 +58,6 @@ Digest command_digest(const Compiler *c, const Strings *argv);
 /* passes.c */
 
 void step_start(Compiler *c, Step *step, Strings argv);
-bool step_finish(Compiler *c, Step *step); /* may be repeated; false if clang failed */
 
 /* Starts those passes that have a bit in the mask and have not begun. */
 void passes_start(Compiler *c, Source *source, unsigned mask);

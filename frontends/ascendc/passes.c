@@ -33,7 +33,8 @@ static Strings read_inputs(const Compiler *c, const char *path)
     return inputs;
 }
 
-bool step_finish(Compiler *c, Step *step)
+/* May be repeated. False if clang failed. */
+static bool step_finish(Compiler *c, Step *step)
 {
     if (!step->running)
         return step->succeeded;

@@ -15,12 +15,6 @@ typedef struct {
     const Step *end;
 } Gatherer;
 
-static bool is_jump(const Step *step)
-{
-    return is_op(step, OP_jmp) ||
-           (step->kind == STEP_INSTRUCTION && ops[step->op].form->id == FORM_ID_Branch);
-}
-
 static bool function_can_hold(Opcode op)
 {
     return ops[op].group == GROUP_REGISTER || ops[op].group == GROUP_ARITHMETIC || op == OP_ld ||

@@ -22,6 +22,16 @@ static inline bool is_op(const Step *step, Opcode op)
     return step->kind == STEP_INSTRUCTION && step->op == op;
 }
 
+static inline bool is_branch(const Step *step)
+{
+    return step->kind == STEP_INSTRUCTION && ops[step->op].form->id == FORM_ID_Branch;
+}
+
+static inline bool is_jump(const Step *step)
+{
+    return is_op(step, OP_jmp) || is_branch(step);
+}
+
 static inline bool writes_scalar(const Step *step)
 {
     return step->kind == STEP_INSTRUCTION && step->count > 0 &&

@@ -13,11 +13,6 @@ typedef struct {
     Step **labels;
 } Tidier;
 
-static bool is_branch(const Step *step)
-{
-    return step->kind == STEP_INSTRUCTION && ops[step->op].form->id == FORM_ID_Branch;
-}
-
 static Operand *target(const Step *step)
 {
     return &step->args[step->count - 1];
@@ -97,7 +92,7 @@ static void invert(Step *branch)
 static void shorten_jumps(Tidier *t)
 {
     for (Step *step = t->at; step < t->end; step++) {
-        if (!is_op(step, OP_jmp) && !is_branch(step))
+        if (!is_jump(step))
             continue;
         if (is_op(destination(t, step), OP_jmp))
             retarget(t, step, *target(destination(t, step)));
