@@ -84,6 +84,12 @@ static const struct {
     {"run keep.s --json - >/dev/full", "cannot write to standard output"},
     {"run --json keep.s ./keep.s", "would be overwritten"},
     {"build keep.s -o keep.s", "would be overwritten"},
+    {"run keep.s --arg x=u8[1] --out x=keep.s", "would be overwritten"},
+    {"build keep.s && ascsim dis kernel.bin -o kernel.bin", "would be overwritten"},
+    {"build keep.s && ascsim emit kernel.bin -o kernel.bin", "would be overwritten"},
+    {"run examples/tilelang_add.py --case small", "--case is for an operator project"},
+    {"run keep.s --compare", "are for --device npu"},
+    {"isa vadd", "takes no argument"},
     {"build keep.s && ascsim run kernel.bin -D N=1", "already built"},
     {"run examples/suite.json", "unknown kind of file"},
     {"run keep.s --arg x", "expected NAME=VALUE"},
@@ -412,6 +418,24 @@ TEST(there_is_colour_only_on_a_terminal)
     assert_contains(must(0, "NO_COLOR= TERM=dumb %s", line).out, "racy.s:5: error");
 }
 
+/* 0x3f80 is 1, and 0x4000 is 2. */
+TEST(integers_that_hold_bf16_are_compared_as_bf16)
+{
+    scratch_file("k.s", ".param z, bf16[2]\n.code aiv\n");
+    must(0, "ascsim run k.s --arg z=u16[2]:0x3f80,0x4000 --expect z=f32[2]:1,2");
+    must(0, "ascsim run k.s --arg z=u16[2]:0x3f80 --expect z=u16[2]:0x3f81");
+    assert_contains(
+        must(1, "ascsim run k.s --arg z=u16[2]:0x3f80 --expect z=u16[2]:0x4000 --rtol 0.01").err,
+        "z[0] is 1, not 2");
+}
+
+TEST(a_binary_takes_another_launch_in_place)
+{
+    write_kernels();
+    must(0, "ascsim build keep.s -o k.bin && ascsim build k.bin --arg x=u8[2]:7 -o k.bin");
+    must(0, "ascsim run k.bin --expect x=u8[2]:7");
+}
+
 void test_cases(TCase *cases)
 {
     tcase_add_loop_test(cases,
@@ -436,4 +460,6 @@ void test_cases(TCase *cases)
     tcase_add_loop_test(cases, a_chip_may_be_spelt_in_any_way, 0, COUNT_OF(chips));
     tcase_add_test(cases, auto_sync_is_off_for_assembly_and_on_for_ascend_c);
     tcase_add_test(cases, there_is_colour_only_on_a_terminal);
+    tcase_add_test(cases, integers_that_hold_bf16_are_compared_as_bf16);
+    tcase_add_test(cases, a_binary_takes_another_launch_in_place);
 }

@@ -36,6 +36,9 @@ TEST(a_cmake_project_builds_unchanged_and_checks_its_launches)
 
     must(0, "ASCSIM_OPTIONS='--severity race=warning' b/scale");
     assert_contains(must(2, "ASCSIM_OPTIONS='--blocks 2' b/scale").err, "its own launches");
+    assert_contains(must(2, "ASCSIM_OPTIONS='--seed 2' b/scale").err, "its own launches");
+    assert_contains(must(2, "ASCSIM_OPTIONS=--redundant-sync b/scale").err, "needs `ascsim run`");
+    assert_contains(must(2, "ASCSIM_OPTIONS=--compare b/scale").err, "for --device npu");
 }
 
 TEST(an_older_project_gets_launch_functions_and_its_workspace)

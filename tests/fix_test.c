@@ -374,6 +374,35 @@ TEST(a_refusal_names_what_is_in_the_way)
     assert_contains(must(2, "ascsim fix examples/operator -o k.cpp").err, "is a directory");
 }
 
+TEST(a_case_that_expects_an_error_is_no_part_of_the_proof)
+{
+    scratch_file("k.s", ".set BAD, 0\n.set WARN, 0\n" RACY_KERNEL
+                        ".if BAD\nvabs.f32 a, a, repeat=2\n.end\n"
+                        ".if WARN\nset_atomic.f32\n.end\n");
+    scratch_file("suite.json",
+                 "[{\"file\": \"k.s\"},"
+                 " {\"file\": \"k.s\", \"defines\": {\"BAD\": 1}, \"expect\": [\"out-of-bounds\"]},"
+                 " {\"file\": \"k.s\", \"defines\": {\"WARN\": 1}, \"expect\": [\"mode-leak\"]}]");
+    assert_contains(must(0, "ascsim fix k.s --suite suite.json").err, "of 2 cases");
+}
+
+TEST(the_cases_of_a_suite_get_the_directories_to_search)
+{
+    must(0, "mkdir ci headers && echo 'enum { ONE = 1 };' > headers/one.h");
+    scratch_file("k.asc",
+                 "#include \"one.h\"\n__global__ __vector__ void k(int *x) { *x = ONE; }\n");
+    scratch_file("ci/suite.json", "[{\"file\": \"../k.asc\", \"args\": {\"x\": \"s32[1]\"}}]");
+    assert_contains(must(0, "ascsim fix k.asc --suite ci/suite.json -I headers").err,
+                    "nothing to repair");
+}
+
+TEST(a_run_with_no_verdict_still_has_its_report)
+{
+    scratch_file("k.s", ".code aiv\nunsupported \"Frobnicate\"\n");
+    must(3, "ascsim fix k.s --json r.json");
+    assert_json(json_of(scratch_text("r.json")), "verdict", "incomplete");
+}
+
 void test_cases(TCase *cases)
 {
     tcase_add_test(cases, the_add_with_no_queue_gets_two_flags);
@@ -411,4 +440,7 @@ void test_cases(TCase *cases)
     tcase_add_test(cases, a_new_flag_keeps_clear_of_one_in_a_branch_that_is_not_compiled);
     tcase_add_test(cases, a_flag_for_a_vector_function_stands_outside_it);
     tcase_add_test(cases, a_refusal_names_what_is_in_the_way);
+    tcase_add_test(cases, a_case_that_expects_an_error_is_no_part_of_the_proof);
+    tcase_add_test(cases, the_cases_of_a_suite_get_the_directories_to_search);
+    tcase_add_test(cases, a_run_with_no_verdict_still_has_its_report);
 }

@@ -60,9 +60,18 @@ TEST(progress_goes_to_a_terminal_only)
     assert_lacks(must(3, "ascsim run k.s --max-instructions 100000").err, "\r");
 }
 
+TEST(it_ends_the_cases_of_an_operator_too)
+{
+    must(0, "cp -r examples/operator/. op && "
+            "sed -i 's/GET_TILING_DATA(/for (;;) pipe_barrier(PIPE_ALL); &/' "
+            "op/op_kernel/scaled_add.cpp");
+    assert_json(json_of(interrupt(3, "op op/cases.json").out), "launches.#", "1");
+}
+
 void test_cases(TCase *cases)
 {
     tcase_add_test(cases, an_interrupt_shows_each_pipe_and_the_findings_so_far);
     tcase_add_test(cases, it_ends_a_host_program_too_and_is_never_clean);
     tcase_add_test(cases, progress_goes_to_a_terminal_only);
+    tcase_add_test(cases, it_ends_the_cases_of_an_operator_too);
 }

@@ -54,6 +54,8 @@ TEST(a_case_file_gives_a_launch_for_each_case_and_type)
     numpy("x, y, z = (np.load(n + '.npy') for n in 'xyz')\n"
           "assert x.dtype == np.float16 and 3.9 < x.max() <= 4 and -4 <= x.min() < -3.9\n"
           "assert (x != y).any() and (z == x * np.float16(0.5) + y).all()");
+    must(0, "sed 's/\\[1, 2, 3]/\"iota\"/' " EXAMPLE "/cases.json > iota.json");
+    must(0, "ascsim run " EXAMPLE " iota.json --case no_y --expect z=f32[3]:0,3,6");
 }
 
 TEST(bad_case_files_are_refused)

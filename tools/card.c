@@ -130,7 +130,7 @@ static bool compare(CardLaunch *l, const Options *options, size_t i)
 {
     const Region *region = l->origins.at[i].region;
     const Param *param = l->origins.at[i].param;
-    DType type = region->type ? region->type : param->type;
+    DType type = region->type ? type_meant(region->type, param->type) : param->type;
     type = dtypes[type].bits >= 8 && region->size % dtype_size(type) == 0 ? type : DT_U8;
     Shape shape =
         region->shape.rank ? region->shape : (Shape){1, {region->size / dtype_size(type)}};

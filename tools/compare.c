@@ -61,13 +61,17 @@ static const char *index_name(Pool *pool, const Shape *shape, uint64_t i)
     return name;
 }
 
+DType type_meant(DType held, DType declared)
+{
+    return declared == DT_BF16 && (held == DT_U16 || held == DT_S16) ? DT_BF16 : held;
+}
+
 /* Whichever side is mere bytes takes the type of the other. */
 static void reconcile(Tensor *actual, Tensor *expected)
 {
     bool same_size = actual->bytes.len == expected->bytes.len;
-    bool holds_bf16 =
-        actual->type == DT_BF16 && (expected->type == DT_U16 || expected->type == DT_S16);
-    if (!expected->type || holds_bf16 || (same_size && expected->type == DT_U8))
+    expected->type = type_meant(expected->type, actual->type);
+    if (!expected->type || (same_size && expected->type == DT_U8))
         expected->type = actual->type;
     else if (same_size && actual->type == DT_U8)
         *actual = (Tensor){0, expected->type, expected->shape, FILL_BYTES, actual->bytes};

@@ -5,7 +5,11 @@
 #include "isa/kernel.h"
 #include "tools/options.h"
 
-/* NULL if they do, or else how they differ. A side that is mere bytes takes the other's type. */
+/* NumPy has no bf16, so 16-bit integers stand for it where that is what is declared. */
+DType type_meant(DType held, DType declared);
+
+/* NULL if two tensors agree, or else how they differ. A side that is mere bytes takes the other's
+ * type. */
 const char *tensor_difference(Pool *pool, const Options *options, const char *name, Tensor actual,
                               Tensor expected);
 

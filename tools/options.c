@@ -284,6 +284,10 @@ static void reject_conflicts(const Options *o)
         fail(ASC_BAD_INPUT, "%s needs the values that --no-values skips", needs_values);
     if (o->redundant_sync && o->save)
         fail(ASC_BAD_INPUT, "--redundant-sync cannot go with --save");
+    if ((o->compare || o->force) && !o->on_card)
+        fail(ASC_BAD_INPUT, "--compare and --force are for --device npu");
+    if (o->on_card && o->launch.no_values)
+        fail(ASC_BAD_INPUT, "--no-values cannot go with --device npu");
     if (o->in_place && o->output)
         fail(ASC_BAD_INPUT, "--in-place cannot go with -o");
     const struct {
@@ -332,6 +336,26 @@ Options *options_parse(Pool *pool, const Strings *words, unsigned taker, const c
     }
     reject_conflicts(options);
     return options;
+}
+
+Options *options_from_environment(Pool *pool, unsigned taker)
+{
+    const char *text = getenv("ASCSIM_OPTIONS");
+    Strings words = words_split(pool, text ? text : "");
+    Options *options = options_parse(pool, &words, taker, "ASCSIM_OPTIONS");
+    if (options->files.len > 0)
+        fail(ASC_BAD_INPUT, "ASCSIM_OPTIONS: %s is not an option", options->files.at[0]);
+    return options;
+}
+
+const char *input_name(const Options *options)
+{
+    return options->module ? options->module : options->files.at[0];
+}
+
+bool describes_launch(const Options *o)
+{
+    return o->blocks || o->args.len || o->outs.len || o->expects.len || o->kernel;
 }
 
 bool reports_to_stdout(const Options *options)

@@ -45,6 +45,15 @@ typedef struct {
 /* `command` names the command in messages. */
 Options *options_parse(Pool *pool, const Strings *words, unsigned taker, const char *command);
 
+/* Those of ASCSIM_OPTIONS, for a user's program. */
+Options *options_from_environment(Pool *pool, unsigned taker);
+
+/* The first file, or the module of -m. */
+const char *input_name(const Options *options);
+
+/* Whether an option is given that describes a launch. A program describes its own. */
+bool describes_launch(const Options *options);
+
 /* Whether a report goes to standard output, which must then carry nothing else. */
 bool reports_to_stdout(const Options *options);
 

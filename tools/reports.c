@@ -1,6 +1,9 @@
 #include "tools/reports.h"
 
 #include "base/file.h"
+#include "tools/terminal.h"
+#include "tools/timelines.h"
+#include "traces/print.h"
 #include "traces/sarif.h"
 
 #include <errno.h>
@@ -18,7 +21,7 @@ void write_output(const char *path, Bytes content)
 void write_reports(const Options *options, const Report *report, json_t *document,
                    const TestCases *cases)
 {
-    const char *input = options->module ? options->module : options->files.at[0];
+    const char *input = input_name(options);
     Text json = {.pool = report->pool}, sarif = json, junit = json;
     if (options->json) {
         json_print(&json, document, true);
@@ -32,4 +35,15 @@ void write_reports(const Options *options, const Report *report, json_t *documen
         print_junit(&junit, input, cases, report_tally(report).suppressed);
         write_output(options->junit, text_bytes(&junit));
     }
+}
+
+void conclude_run(const Options *options, const Report *report, const Strings *recordings)
+{
+    timelines_write(options, report, recordings);
+    Text verdict = {.pool = report->pool};
+    print_verdict(&verdict, report, use_colour());
+    say(&verdict);
+    TestCases cases =
+        options->junit ? report_test_cases(report, input_name(options)) : (TestCases){0};
+    write_reports(options, report, options->json ? report_to_json(report) : NULL, &cases);
 }

@@ -13,4 +13,7 @@ void write_output(const char *path, Bytes content);
 void write_reports(const Options *options, const Report *report, json_t *document,
                    const TestCases *cases);
 
+/* How a run ends: with its timelines, its verdict and those reports. */
+void conclude_run(const Options *options, const Report *report, const Strings *recordings);
+
 #endif

@@ -1,25 +1,21 @@
 #include "tools/session.h"
 
-#include "base/file.h"
+#include "base/process.h"
 #include "frontends/tile/tile.h"
 #include "sim/device.h"
 #include "tools/card.h"
+#include "tools/journal.h"
 #include "tools/rehearsal.h"
 #include "tools/save.h"
+#include "tools/terminal.h"
 #include "tools/watch.h"
 #include "tools/witness.h"
-#include "traces/json.h"
 #include "traces/print.h"
 #include "traces/recording.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 /* A program that launches in a loop would bury its findings in summaries. */
 enum { MAX_SUMMARIES = 10 };
@@ -37,24 +33,6 @@ struct Session {
     Strings recordings;
     Map dumped; /* for --dump-passes */
 };
-
-bool use_colour(void)
-{
-    const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    return isatty(STDERR_FILENO) && !(no_colour && *no_colour) &&
-           !(terminal && strcmp(terminal, "dumb") == 0);
-}
-
-void say(const Text *text)
-{
-    fputs(text_string(text), stderr);
-}
-
-void say_and_clear(Text *text)
-{
-    say(text);
-    *text = (Text){.pool = text->pool};
-}
 
 /* With a card, that is the chip to simulate unless --chip names another of its family. */
 static const Chip *chip_to_simulate(Pool *pool, const Options *options, const Card *card)
@@ -83,12 +61,7 @@ Session *session_new(Pool *pool, const Options *options)
 
 Session *session_from_environment(Pool *pool)
 {
-    const char *text = getenv("ASCSIM_OPTIONS");
-    Strings words = words_split(pool, text ? text : "");
-    const Options *options = options_parse(pool, &words, FOR_SESSION, "ASCSIM_OPTIONS");
-    if (options->files.len > 0)
-        fail(ASC_BAD_INPUT, "ASCSIM_OPTIONS: %s is not an option", options->files.at[0]);
-    return session_new(pool, options);
+    return session_new(pool, options_from_environment(pool, FOR_SESSION));
 }
 
 AscDevice *session_device(const Session *session)
@@ -182,63 +155,6 @@ const Strings *session_recordings(const Session *session)
     return &session->recordings;
 }
 
-/* One line and one write for each record, so that several processes can share a journal. */
-static void journal_write(const Session *session, json_t *record)
-{
-    const char *path = session->options->journal;
-    Text line = {.pool = session->pool};
-    json_print(&line, record, false);
-    int fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
-    bool written = fd >= 0 && write(fd, line.at, line.len) == (ssize_t)line.len;
-    int cause = errno;
-    if (fd >= 0)
-        close(fd);
-    pool_release(line.at);
-    if (!written)
-        fail(ASC_LIMIT, "%s: cannot record a launch: %s", path, strerror(cause));
-}
-
-static void print_entries(Text *out, const Report *report, size_t first)
-{
-    for (size_t i = first; i < report->entries.len; i++) {
-        if (!report->entries.at[i].suppressed) {
-            print_finding(out, &report->entries.at[i].finding, use_colour());
-            text_puts(out, "\n");
-        }
-    }
-}
-
-void journal_read(Report *report, const char *path, const char *directory, Strings *recordings)
-{
-    Strings lines = split_lines(report->pool, file_read(report->pool, path), path);
-    size_t begun = 0;
-    vec_each (line, &lines) {
-        Pool *scope = pool_new(report->pool);
-        const json_t *record =
-            json_parse(scope, (Bytes){(const uint8_t *)*line, strlen(*line)}, path);
-        if (json_object_get(record, "begin")) {
-            begun++;
-        } else if (json_object_get(record, "give_up")) {
-            report_add_reason(report, json_member_text(scope, record, "give_up"));
-        } else {
-            AscResult result = result_from_json(report->pool, record);
-            size_t known = report->entries.len;
-            report_add_launch(report, &result);
-            Text held = {.pool = scope};
-            if (json_is_true(json_object_get(record, "held")))
-                print_entries(&held, report, known);
-            say(&held);
-            if (directory)
-                vec_push(report->pool, recordings,
-                         path_join(report->pool, directory,
-                                   json_member_text(scope, record, "recording")));
-        }
-        pool_free(scope);
-    }
-    if (begun > report->launches.len && report->reasons.len == 0)
-        report_add_reason(report, "the program ended in the middle of a launch");
-}
-
 static bool holds_findings(const Session *session)
 {
     return session->transcript && session->transcript->holds_findings && session->options->journal;
@@ -288,17 +204,6 @@ static const AscResult *launch(Session *session, Pool *pool, const Kernel *kerne
     return result;
 }
 
-/* A recording is whole before the journal names it, so a crash loses only the launch in hand. */
-static void journal_write_launch(const Session *session, Pool *pool, const AscResult *result)
-{
-    json_t *record = result_to_json(pool, result);
-    if (session->options->record)
-        json_object_set_new(record, "recording",
-                            json_string(path_basename(*vec_last(&session->recordings))));
-    json_object_set_new(record, "held", json_boolean(holds_findings(session)));
-    journal_write(session, record);
-}
-
 static void transcribe_errors(const Report *report, Text *out)
 {
     vec_each (entry, &report->entries) {
@@ -309,20 +214,12 @@ static void transcribe_errors(const Report *report, Text *out)
     }
 }
 
-/* The processes of one run number their saved launches together, by making a file for each. */
-static size_t claim_number(Session *session)
+/* The processes of one run number their saved launches together. */
+static size_t number_to_save(Session *session)
 {
-    const char *journal = session->options->journal;
-    for (; journal; session->saved++) {
-        char *path = format(session->pool, "%s.%zu", journal, session->saved);
-        int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-        bool taken = fd < 0 && errno == EEXIST;
-        pool_release(path);
-        if (fd >= 0)
-            close(fd);
-        if (!taken)
-            break;
-    }
+    if (session->options->journal)
+        session->saved =
+            journal_claim_number(session->pool, session->options->journal, session->saved);
     return session->saved++;
 }
 
@@ -332,10 +229,10 @@ AscEnding session_launch(Session *session, const Kernel *kernel, uint32_t blocks
     const Options *options = session->options;
     Report *report = session->report;
     if (options->journal)
-        journal_write(session, json_pack("{sb}", "begin", true));
+        journal_begin_launch(session->pool, options->journal);
     if (options->save)
         save_launch(session->pool, options, session->device, kernel, blocks, args,
-                    claim_number(session));
+                    number_to_save(session));
     Pool *pool = pool_new(session->pool);
     bool compares = kernel->as_written && !options->quiet && report->launches.len < MAX_SUMMARIES;
     const AscResult *before = compares ? rehearse(pool, session->device, kernel->as_written, blocks,
@@ -357,7 +254,9 @@ AscEnding session_launch(Session *session, const Kernel *kernel, uint32_t blocks
         result = card_launch(real, options, result, &sequel);
     report_add_launch(report, result);
     if (options->journal)
-        journal_write_launch(session, pool, result);
+        journal_end_launch(pool, options->journal, result,
+                           options->record ? *vec_last(&session->recordings) : NULL,
+                           holds_findings(session));
     pool_free(watch);
     if (result->output)
         show_output(session, result->output);
@@ -394,7 +293,7 @@ void session_give_up(Session *session, const char *reason)
 {
     report_add_reason(session->report, reason);
     if (session->options->journal)
-        journal_write(session, json_pack("{so}", "give_up", json_text(session->pool, reason)));
+        journal_give_up(session->pool, session->options->journal, reason);
     else
         fprintf(stderr, "ascsim: %s\n", reason);
 }

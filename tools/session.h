@@ -51,13 +51,4 @@ void session_add_finding(Session *session, const AscFinding *finding);
 /* Records that the run can have no verdict, such as for an API that ascsim lacks. */
 void session_give_up(Session *session, const char *reason);
 
-/* Adds to the report what the session of a host program wrote to its journal, and to the list the
- * recordings that it made in `directory`. Prints the findings that the session held back. */
-void journal_read(Report *report, const char *path, const char *directory, Strings *recordings);
-
-/* Whether to use colour on standard error; and writes to it. */
-bool use_colour(void);
-void say(const Text *text);
-void say_and_clear(Text *text);
-
 #endif

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/util.h"
 #include "tools/reports.h"
-#include "tools/session.h"
+#include "tools/terminal.h"
 #include "traces/chart.h"
 #include "traces/chrome.h"
 #include "traces/csv.h"

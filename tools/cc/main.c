@@ -4,7 +4,7 @@
 #include "frontends/ascendc/toolchain.h"
 #include "isa/container.h"
 #include "tools/cc/arguments.h"
-#include "tools/session.h"
+#include "tools/terminal.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -189,10 +189,8 @@ int main(int argc, char **argv)
     AscError error;
     guard(&error, drive, &d);
     say(&d.said);
-    if (error.status != ASC_OK) {
-        fprintf(stderr, "ascsim-cc: %s\n", error.message);
-        d.status = error.status == ASC_BAD_INPUT ? STATUS_BAD_INPUT : STATUS_NO_VERDICT;
-    }
+    if (error.status != ASC_OK)
+        d.status = (int)say_failure("ascsim-cc", &error);
     pool_free(pool);
     return d.status;
 }

@@ -29,8 +29,7 @@ Binding binding_value(Pool *pool, const char *option, const char *text)
     return binding;
 }
 
-/* The count of parameters, if there is none such. */
-static size_t param_named(Pool *pool, const Kernel *kernel, const char *name)
+size_t param_named(Pool *pool, const Kernel *kernel, const char *name)
 {
     size_t i = 0;
     while (i < kernel->params.len && strcmp(name, kernel->params.at[i].name) != 0 &&

@@ -5,6 +5,9 @@
 #include "isa/kernel.h"
 #include "tools/options.h"
 
+/* By its name or position; the count of parameters, if there is none such. */
+size_t param_named(Pool *pool, const Kernel *kernel, const char *name);
+
 /* The NAME=VALUE of an option, with NAME a parameter or its position. */
 typedef struct {
     size_t param;

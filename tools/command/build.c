@@ -41,8 +41,11 @@ static const Kernel *kernel_with_launch(Pool *pool, const Options *given)
 
 ExitStatus command_build(Pool *pool, const Options *options)
 {
+    Options reading = *options;
+    if (options->files.len == 1 && ends_with(options->files.at[0], ".bin"))
+        reading.output = NULL; /* a kernel.bin may be given another default launch in place */
     write_output(options->output ? options->output : "kernel.bin",
-                 kernel_encode(pool, kernel_with_launch(pool, options)));
+                 kernel_encode(pool, kernel_with_launch(pool, &reading)));
     return STATUS_CLEAN;
 }
 

@@ -135,7 +135,8 @@ static Bytes stated_values(const Description *d, const Tensor *tensor, const jso
         text_puts(&text,
                   path_join(d->pool, path_dirname(d->pool, d->c->path), json_string_value(value)));
     put_values(&text, value);
-    return parse_tensor(d->pool, &(Binding){.value = text.at, .origin = d->origin}).bytes;
+    Tensor stated = parse_tensor(d->pool, &(Binding){.value = text.at, .origin = d->origin});
+    return tensor_content(d->pool, &stated, 0);
 }
 
 static void describe_port(const Description *d, Port *port, uint64_t seed)

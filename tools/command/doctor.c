@@ -25,7 +25,7 @@ static bool succeeds(Pool *pool, Strings argv)
 
 static const char *own_part(Pool *pool, const char *path, const char *packages)
 {
-    path = path_join(pool, path_dirname(pool, own_path(pool)), path);
+    path = path_join(pool, own_directory(pool), path);
     if (!file_exists(path))
         fail(ASC_BAD_INPUT, "install %s, and run make again", packages);
     return path;

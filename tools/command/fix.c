@@ -2,7 +2,6 @@
 #include "base/file.h"
 #include "isa/container.h"
 #include "tools/command/commands.h"
-#include "tools/command/guest.h"
 #include "tools/command/input.h"
 #include "tools/command/operator.h"
 #include "tools/command/suite.h"
@@ -13,7 +12,7 @@
 #include "tools/fix/repair.h"
 #include "tools/fix/replay.h"
 #include "tools/reports.h"
-#include "tools/session.h"
+#include "tools/terminal.h"
 #include "traces/print.h"
 
 #include <inttypes.h>
@@ -38,6 +37,17 @@ static bool is_case_of(const Fixer *f, const Case *c, const char *directory)
     return has_file && c->status == STATUS_CLEAN;
 }
 
+/* Only a run tells whether a finding that the case lists is an error. */
+static bool is_meant_to_fail(Fixer *f, const Case *c, const Setup *setup)
+{
+    if (c->findings.len == 0)
+        return false;
+    const Trial *trial = trial_run(&f->court, f->original, setup, true);
+    bool is_meant = case_expects_error(c, trial->report);
+    pool_free(trial->pool);
+    return is_meant;
+}
+
 static void add_suite(Fixer *f)
 {
     const Options *o = f->options;
@@ -50,7 +60,8 @@ static void add_suite(Fixer *f)
         Setup setup = {.name = c->name, .directory = directory};
         add_case_options(f->pool, &setup.words, o);
         strings_append(f->pool, &setup.words, &c->words);
-        vec_push(f->pool, &f->court.setups, setup);
+        if (!is_meant_to_fail(f, c, &setup))
+            vec_push(f->pool, &f->court.setups, setup);
     }
     if (f->court.setups.len == before)
         fail(ASC_BAD_INPUT, "%s has no case of %s that is to be clean", o->suite, input_name(o));
@@ -59,7 +70,7 @@ static void add_suite(Fixer *f)
 static void add_setups(Fixer *f)
 {
     const Options *o = f->options;
-    if (!o->suite || describes_launch(o) || o->defines.len || o->program_args.len) {
+    if (!o->suite || describes_launch(o) || o->case_name || o->defines.len || o->program_args.len) {
         Setup setup = {.directory = "."};
         strings_append(f->pool, &setup.words, &o->files);
         strings_append(f->pool, &setup.words, &o->for_run);
@@ -324,9 +335,10 @@ ExitStatus command_fix(Pool *pool, const Options *options)
         Text log = {.pool = pool};
         text_puts(&log, useless->log);
         say(&log);
-        return useless->status;
     }
-    ExitStatus status = fix(&f);
-    write_reports(options, f.report, options->json ? report_to_json(f.report) : NULL, NULL);
+    ExitStatus status = useless ? useless->status : fix(&f);
+    const Report *report = useless ? useless->report : f.report;
+    if (status != STATUS_BAD_INPUT)
+        write_reports(options, report, options->json ? report_to_json(report) : NULL, NULL);
     return status;
 }

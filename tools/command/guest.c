@@ -1,7 +1,8 @@
 #include "tools/command/guest.h"
 
 #include "base/file.h"
-#include "tools/session.h"
+#include "base/process.h"
+#include "tools/journal.h"
 
 enum { GRACE_SECONDS = 5 }; /* for the processes that a program leaves behind */
 
@@ -41,11 +42,6 @@ void guest_run(Guest *guest, const Options *options, Command *command)
     if (!all_ended)
         report_add_reason(guest->report,
                           "the program left a process running, which may yet launch");
-}
-
-bool describes_launch(const Options *o)
-{
-    return o->blocks || o->args.len || o->outs.len || o->expects.len || o->kernel;
 }
 
 void refuse_launch_options(const char *name)

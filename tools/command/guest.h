@@ -20,8 +20,7 @@ void guest_prepare(Guest *guest);
 /* Adds the arguments after -- to the command, and waits for it. */
 void guest_run(Guest *guest, const Options *options, Command *command);
 
-/* Whether an option is given that describes a launch. A program describes its own. */
-bool describes_launch(const Options *options);
+/* For when describes_launch() holds of a program. */
 _Noreturn void refuse_launch_options(const char *name);
 
 #endif

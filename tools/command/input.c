@@ -6,6 +6,7 @@
 #include "isa/container.h"
 #include "tools/command/operator.h"
 #include "tools/session.h"
+#include "tools/terminal.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -19,6 +20,11 @@ const char *own_path(Pool *pool)
         fail(ASC_BAD_INPUT, "cannot tell where ascsim is installed: /proc/self/exe: %s",
              strerror(errno));
     return pool_string(pool, path);
+}
+
+const char *own_directory(Pool *pool)
+{
+    return path_dirname(pool, own_path(pool));
 }
 
 static Kernel *choose_kernel(Pool *pool, const AscendcUnit *unit, const Options *options)
@@ -72,7 +78,7 @@ AscendcJob input_job(Pool *pool, const Options *options)
         .include_dirs = options->include_dirs,
         .libraries = options->libraries,
         .family = chip_load(pool, options->chip)->family,
-        .home = path_dirname(pool, own_path(pool)),
+        .home = own_directory(pool),
         .colour = use_colour(),
     };
 }
@@ -101,11 +107,6 @@ static Input load_ascendc(Pool *pool, const Options *options, bool want_program)
     if (error.status != ASC_OK)
         fail_with(&error);
     return c.input;
-}
-
-const char *input_name(const Options *options)
-{
-    return options->module ? options->module : options->files.at[0];
 }
 
 Kernel *compile_tile_ir(Pool *pool, const Options *options, Bytes text, const char *origin)
@@ -141,14 +142,22 @@ static Kernel *load_file(Pool *pool, const Options *options)
     return kernel;
 }
 
+static void refuse_as_output(const Options *o, const char *path)
+{
+    vec_each (input, &o->files)
+        if (path && file_is_same(path, *input))
+            fail(ASC_BAD_INPUT, "%s is an input, and would be overwritten", path);
+}
+
 void refuse_overwriting(const Options *o)
 {
     const char *outputs[] = {o->output, o->json, o->sarif, o->junit, o->trace, o->csv};
-    /* `ascsim build` may give a kernel.bin another default launch in place. */
-    vec_each (input, &o->files)
-        for (size_t i = ends_with(*input, ".bin"); i < COUNT_OF(outputs); i++)
-            if (outputs[i] && file_is_same(outputs[i], *input))
-                fail(ASC_BAD_INPUT, "%s is an input, and would be overwritten", outputs[i]);
+    for (size_t i = 0; i < COUNT_OF(outputs); i++)
+        refuse_as_output(o, outputs[i]);
+    vec_each (out, &o->outs) {
+        const char *equals = strchr(*out, '=');
+        refuse_as_output(o, equals ? equals + 1 : NULL);
+    }
 }
 
 Input input_load(Pool *pool, const Options *options, bool want_program)

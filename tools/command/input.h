@@ -17,16 +17,14 @@ Input input_load(Pool *pool, const Options *options, bool want_program);
 /* What the options say about compiling Ascend C, with no sources yet. */
 AscendcJob input_job(Pool *pool, const Options *options);
 
-/* The first file, or the module of -m. */
-const char *input_name(const Options *options);
-
 /* Prints the compiler's remarks. */
 Kernel *compile_tile_ir(Pool *pool, const Options *options, Bytes text, const char *origin);
 
-/* Fails if -o or a report names one of the input files. */
+/* Fails if -o, --out or a report names one of the input files. */
 void refuse_overwriting(const Options *o);
 
-/* This executable. */
+/* This executable; and its directory, which holds all that it runs. */
 const char *own_path(Pool *pool);
+const char *own_directory(Pool *pool);
 
 #endif

@@ -2,9 +2,9 @@
 #include "isa/assembly.h"
 #include "tools/command/manual.h"
 #include "tools/reports.h"
+#include "tools/terminal.h"
 #include "traces/explain.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static ExitStatus command_explain(Pool *pool, const Options *options)
@@ -85,7 +85,11 @@ static ExitStatus dispatch(Pool *pool, const char *name, const Strings *words)
         if (strcmp(name, s->name) == 0) {
             const Options *options =
                 options_parse(pool, words, s->taker, format(pool, "ascsim %s", name));
-            return options->help ? help(pool, s) : s->run(pool, options);
+            if (options->help)
+                return help(pool, s);
+            if (!*s->usage && options->files.len > 0)
+                fail(ASC_BAD_INPUT, "%s: ascsim %s takes no argument", options->files.at[0], name);
+            return s->run(pool, options);
         }
     }
     fail(ASC_BAD_INPUT, "there is no command '%s'; see `ascsim --help`", name);
@@ -107,12 +111,8 @@ int main(int argc, char **argv)
 {
     Invocation in = {.argc = argc, .argv = argv};
     AscError error;
-    if (guard(&error, invoke, &in) != ASC_OK) {
-        for (char *c = error.message; *c; c++) /* a message may quote a user's file */
-            *c = (unsigned char)*c < ' ' && *c != '\n' ? '?' : *c;
-        fprintf(stderr, "ascsim: %s\n", error.message);
-        in.status = error.status == ASC_BAD_INPUT ? STATUS_BAD_INPUT : STATUS_NO_VERDICT;
-    }
+    if (guard(&error, invoke, &in) != ASC_OK)
+        in.status = say_failure("ascsim", &error);
     pool_free(in.pool);
     return (int)in.status;
 }

@@ -6,7 +6,7 @@
 #include "tools/command/cases.h"
 #include "tools/command/input.h"
 #include "tools/command/operands.h"
-#include "tools/session.h"
+#include "tools/terminal.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -97,14 +97,15 @@ static Tensor actual_tensor(const Session *session, const Binding *binding, cons
 void outputs_finish(const Outputs *outputs, Session *session, const void *const *args)
 {
     vec_each (e, &outputs->expectations) {
-        const char *name = outputs->kernel->params.at[e->binding.param].name;
+        const Param *param = &outputs->kernel->params.at[e->binding.param];
+        Tensor actual = actual_tensor(session, &e->binding, args);
+        actual.type = type_meant(actual.type, param->type);
         const char *message =
-            tensor_difference(outputs->pool, outputs->options, name,
-                              actual_tensor(session, &e->binding, args), e->tensor);
+            tensor_difference(outputs->pool, outputs->options, param->name, actual, e->tensor);
         if (message)
             session_add_finding(
                 session, &(AscFinding){rule_name(RULE_OUTPUT_MISMATCH), ASC_ERROR, message, "", "",
-                                       memory_name(MEM_GM), name,
+                                       memory_name(MEM_GM), param->name,
                                        format(outputs->pool, "compared with %s", e->binding.value),
                                        .count = 1});
     }

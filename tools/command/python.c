@@ -81,7 +81,7 @@ static void write_request(Pool *pool, const Guest *guest, const Options *o, cons
 /* Processes that the script starts, such as pytest's workers, find the stand-ins too. */
 static Command python_command(Pool *pool, const Guest *guest, const Options *options)
 {
-    const char *home = path_join(pool, path_dirname(pool, own_path(pool)), "python");
+    const char *home = path_join(pool, own_directory(pool), "python");
     if (!file_exists(path_join(pool, home, "__main__.py")))
         fail(ASC_BAD_INPUT, "%s is missing: run make, or make install", home);
     Command command = {0};
@@ -96,14 +96,6 @@ static bool was_taken(const json_t *answer, const char *name)
 {
     const json_t *taken = json_object_get(answer, "taken");
     return json_object_get(taken, name);
-}
-
-static bool is_parameter(Pool *pool, const Kernel *kernel, const char *name)
-{
-    for (size_t i = 0; i < kernel->params.len; i++)
-        if (!strcmp(name, kernel->params.at[i].name) || !strcmp(name, format(pool, "%zu", i)))
-            return true;
-    return false;
 }
 
 static void refuse_unused_defines(Pool *pool, const Options *options, const json_t *answer)
@@ -131,7 +123,7 @@ static Kernel *planned_kernel(Pool *pool, Options *options, const json_t *answer
     json_object_foreach (planned, name, value)
         vec_push(pool, &args, format(pool, "%s=%s", name, json_member_text(pool, planned, name)));
     vec_each (arg, &options->args)
-        if (is_parameter(pool, kernel, binding_name(pool, *arg)) ||
+        if (param_named(pool, kernel, binding_name(pool, *arg)) < kernel->params.len ||
             !was_taken(answer, binding_name(pool, *arg)))
             vec_push(pool, &args, *arg);
     options->args = args;
@@ -153,6 +145,8 @@ Kernel *python_run(Guest *guest, Options *options, bool building)
         fail(ASC_BAD_INPUT, "%s: the arguments of -m %s go after --", options->files.at[0], name);
     if (options->module && (describes_launch(options) || options->defines.len))
         refuse_launch_options(name);
+    if (options->case_name)
+        fail(ASC_BAD_INPUT, "--case is for an operator project and its case file");
     refuse_overwriting(options);
     if (!options->module)
         pool_release((void *)file_read(pool, name).at);

@@ -11,7 +11,7 @@
 #include "tools/preset.h"
 #include "tools/reports.h"
 #include "tools/timelines.h"
-#include "traces/print.h"
+#include "tools/watch.h"
 
 typedef struct {
     Pool *pool;
@@ -56,8 +56,11 @@ static void run_operator(Run *run)
     refuse_overwriting(options);
     const char *only_one = options->outs.len ? "--out" : options->expects.len ? "--expect" : NULL;
     Kernels kernels = operator_kernels(run->pool, options, only_one);
-    vec_each (kernel, &kernels)
-        run_kernel(run, *kernel);
+    for (size_t i = 0; i < kernels.len; i++) {
+        if (watch_was_interrupted())
+            fail(ASC_LIMIT, "interrupted after %zu of the %zu cases", i, kernels.len);
+        run_kernel(run, kernels.at[i]);
+    }
 }
 
 static void run_host_program(const Run *run, const char *executable)
@@ -98,10 +101,7 @@ ExitStatus command_run(Pool *pool, const Options *options)
     reports_to_stdout(options);
     if (options->on_card)
         card_back_end(pool);
-    if ((options->compare || options->force) && !options->on_card)
-        fail(ASC_BAD_INPUT, "--compare and --force are for --device npu");
-    if (options->on_card && options->launch.no_values)
-        fail(ASC_BAD_INPUT, "--no-values cannot go with --device npu");
+
     Guest *guest = guest_new(pool, options, timelines_prepare(pool, options));
     Run run = {
         pool, pool_copy(pool, options, sizeof *options), guest, guest->report, &guest->recordings,
@@ -114,12 +114,6 @@ ExitStatus command_run(Pool *pool, const Options *options)
         report_add_reason(run.report, error.message);
     advice_give(run.options, run.report);
 
-    timelines_write(options, run.report, run.recordings);
-    Text verdict = {.pool = pool};
-    print_verdict(&verdict, run.report, use_colour());
-    say(&verdict);
-    TestCases cases =
-        options->junit ? report_test_cases(run.report, input_name(options)) : (TestCases){0};
-    write_reports(options, run.report, options->json ? report_to_json(run.report) : NULL, &cases);
+    conclude_run(options, run.report, run.recordings);
     return report_status(run.report);
 }

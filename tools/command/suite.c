@@ -5,6 +5,7 @@
 #include "tools/options.h"
 #include "traces/json.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum { SCHEMA = 1, MAX_CASES = 100000 };
@@ -317,6 +318,16 @@ static const char *findings_mismatch(const Case *c, const Report *report)
     return NULL;
 }
 
+bool case_expects_error(const Case *c, const Report *report)
+{
+    vec_each (entry, &report->entries)
+        vec_each (w, &c->findings)
+            if (!entry->suppressed && entry->finding.severity == ASC_ERROR &&
+                matches(w, &entry->finding))
+                return true;
+    return false;
+}
+
 const char *case_mismatch(const Case *c, ExitStatus status, const Report *report)
 {
     if (c->lists_findings && (status == STATUS_CLEAN || status == STATUS_ERRORS))
@@ -331,12 +342,22 @@ const char *case_mismatch(const Case *c, ExitStatus status, const Report *report
     return format(report->pool, "expected %.*s, got %.*s", wanted_length, wanted, got_length, got);
 }
 
+/* A case runs in the suite's directory. */
+static const char *anchored(Pool *pool, const char *path)
+{
+    return path_join(pool, path_resolved(pool, "."), path);
+}
+
 void add_case_options(Pool *pool, Strings *words, const Options *options)
 {
-    const char *python = options->python; /* a case runs in the suite's directory */
+    const char *python = options->python;
     if (python)
-        strings_add(pool, words, "--python",
-                    strchr(python, '/') ? path_join(pool, path_resolved(pool, "."), python)
-                                        : python);
+        strings_add(pool, words, "--python", strchr(python, '/') ? anchored(pool, python) : python);
+    if (options->has_seed)
+        strings_add(pool, words, "--seed", format(pool, "%" PRIu64, options->seed));
+    vec_each (directory, &options->include_dirs)
+        strings_add(pool, words, "-I", anchored(pool, *directory));
+    vec_each (library, &options->libraries)
+        strings_add(pool, words, "-l", *library);
     strings_append(pool, words, &options->forwarded);
 }

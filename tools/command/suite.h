@@ -28,6 +28,9 @@ Cases suite_read(Pool *pool, const char *path);
 /* Adds the options of the command line that hold for every case. */
 void add_case_options(Pool *pool, Strings *words, const Options *options);
 
+/* Whether one of the report's errors is among the findings that the case lists. */
+bool case_expects_error(const Case *c, const Report *report);
+
 /* NULL if the run is as the case expects; otherwise how it is not. */
 const char *case_mismatch(const Case *c, ExitStatus status, const Report *report);
 

@@ -6,9 +6,8 @@
 #include "tools/command/input.h"
 #include "tools/command/suite.h"
 #include "tools/reports.h"
-#include "tools/session.h"
+#include "tools/terminal.h"
 
-#include <inttypes.h>
 #include <signal.h>
 #include <string.h>
 #include <time.h>
@@ -53,8 +52,6 @@ static void start(Runner *r, Job *job)
                        .directory = r->directory,
                        .own_group = true};
     strings_add(pool, &command.argv, r->self, "run", "--json", job->json_path, "--quiet");
-    if (r->options->has_seed)
-        strings_add(pool, &command.argv, "--seed", format(pool, "%" PRIu64, r->options->seed));
     strings_add(pool, &command.argv, "--threads", "1"); /* the cases share the processors */
     add_case_options(pool, &command.argv, r->options);
     strings_append(pool, &command.argv, &job->c->words);

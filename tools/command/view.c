@@ -9,7 +9,7 @@
 
 ExitStatus command_view(Pool *pool, const Options *options)
 {
-    const char *viewer = path_join(pool, path_dirname(pool, own_path(pool)), "libexec/ascsim-view");
+    const char *viewer = path_join(pool, own_directory(pool), "libexec/ascsim-view");
     if (!file_exists(viewer))
         fail(ASC_BAD_INPUT,
              "ascsim was built without its viewer (%s is missing): install the Debian packages "

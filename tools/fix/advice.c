@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "tools/fix/prune.h"
-#include "tools/session.h"
+#include "tools/terminal.h"
 #include "traces/print.h"
 
 void advice_prepare(Pool *pool, Options *options)

@@ -52,7 +52,7 @@ typedef struct {
 
 /* The race among the deeds */
 
-static Precedence in_program_order(Precedence pair)
+Precedence in_program_order(Precedence pair)
 {
     return deed_precedes(&pair.first, &pair.second) ? pair : (Precedence){pair.second, pair.first};
 }

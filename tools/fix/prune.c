@@ -45,9 +45,7 @@ static bool find_missing_order(const Inquiry *inquiry, Precedence *missing)
         if (!pair || pair->first.core != pair->second.core || race_distance(grounds) >= least)
             continue;
         least = race_distance(grounds);
-        *missing = deed_precedes(&pair->first, &pair->second)
-                       ? *pair
-                       : (Precedence){pair->second, pair->first};
+        *missing = in_program_order(*pair);
     }
     return least < UINT32_MAX;
 }

@@ -2,7 +2,7 @@
 
 #include "tools/fix/repair.h"
 #include "tools/fix/replay.h"
-#include "tools/session.h"
+#include "tools/terminal.h"
 #include "traces/print.h"
 
 #include <string.h>

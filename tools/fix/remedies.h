@@ -20,6 +20,8 @@ Remedies remedies_for_cache(Replay *replay, size_t finding);
  * one, and never the other way round. */
 uint32_t race_distance(const Grounds *grounds);
 
+Precedence in_program_order(Precedence pair);
+
 /* protocol.c: for flags and mutexes that do not pair up. The missing half is added, or else they
  * are removed, and the races that this leaves are mended afresh. */
 Remedies remedies_for_protocol(Replay *replay, size_t finding);

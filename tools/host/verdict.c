@@ -3,22 +3,21 @@
 #include "tools/host/runtime.h"
 #include "tools/reports.h"
 #include "tools/timelines.h"
-#include "traces/print.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 static void refuse_what_is_settled(const Options *o)
 {
-    if (o->files.len > 0)
-        fail(ASC_BAD_INPUT, "ASCSIM_OPTIONS: %s is not an option", o->files.at[0]);
-    if (o->kernel || o->blocks || o->args.len || o->outs.len || o->expects.len || o->module ||
+    if (describes_launch(o) || o->case_name || o->has_seed || o->module || o->python ||
         o->defines.len || o->include_dirs.len || o->libraries.len || o->program_args.len)
         fail(ASC_BAD_INPUT, "ASCSIM_OPTIONS: this program is built, and makes its own launches, so "
                             "it takes no options for compiling or for a kernel's arguments");
+    if (o->redundant_sync)
+        fail(ASC_BAD_INPUT, "ASCSIM_OPTIONS: --redundant-sync needs `ascsim run`; give that the "
+                            "program's sources, or a launch that --save keeps");
 }
 
 /* The program may change its directory before it ends. */
@@ -36,9 +35,7 @@ static void anchor_reports(Pool *pool, Options *o)
 void verdict_open_session(Runtime *runtime)
 {
     Pool *pool = runtime->pool;
-    const char *text = getenv("ASCSIM_OPTIONS");
-    Strings words = words_split(pool, text ? text : "");
-    Options *options = options_parse(pool, &words, FOR_SESSION | FOR_RUN, "ASCSIM_OPTIONS");
+    Options *options = options_from_environment(pool, FOR_SESSION | FOR_RUN);
     refuse_what_is_settled(options);
     anchor_reports(pool, options);
     vec_push(pool, &options->files, program_invocation_short_name);
@@ -55,15 +52,8 @@ void verdict_open_session(Runtime *runtime)
 static void conclude(void *context)
 {
     const Runtime *runtime = context;
-    const Options *options = runtime->options;
-    const Report *report = session_report(runtime->session);
-    timelines_write(options, report, session_recordings(runtime->session));
-    Text verdict = {.pool = runtime->pool};
-    print_verdict(&verdict, report, use_colour());
-    say(&verdict);
-    TestCases cases =
-        options->junit ? report_test_cases(report, options->files.at[0]) : (TestCases){0};
-    write_reports(options, report, options->json ? report_to_json(report) : NULL, &cases);
+    conclude_run(runtime->options, session_report(runtime->session),
+                 session_recordings(runtime->session));
 }
 
 /* This runs after the program's own destructors. One that launched nothing may only have been

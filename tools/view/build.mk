@@ -6,7 +6,8 @@ VIEW_WITHOUT_SDL = $(filter-out $(addprefix %/,main.o window.o canvas.o draw.o d
 ifneq ($(shell $(CC) $(CPPFLAGS) -E -include SDL2/SDL_ttf.h -x c /dev/null >/dev/null 2>&1 && echo found),)
 all: $(BUILD)/libexec/ascsim-view
 
-$(BUILD)/libexec/ascsim-view: $(VIEW) $(BUILD)/obj/tools/options.o $(BUILD)/lib/libascsim.a
+$(BUILD)/libexec/ascsim-view: $(VIEW) $(call objects,tools/options.c tools/terminal.c) \
+		$(BUILD)/lib/libascsim.a
 	@mkdir -p $(@D)
 	$(LINK) -lSDL2_ttf -lSDL2
 endif

@@ -2,13 +2,12 @@
  * command loads SDL. */
 #include "base/util.h"
 #include "tools/options.h"
+#include "tools/terminal.h"
 #include "tools/view/draw.h"
 #include "tools/view/input.h"
 #include "tools/view/window.h"
-#include "traces/report.h"
 #include "traces/sink.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 760, GREATEST_SIDE = 8192 };
@@ -84,10 +83,5 @@ int main(int argc, char **argv)
     AscError error;
     AscStatus status = guard(&error, invoke, &in);
     pool_free(in.pool);
-    if (status == ASC_OK)
-        return STATUS_CLEAN;
-    for (char *c = error.message; *c; c++) /* a message may quote a user's file */
-        *c = (unsigned char)*c < ' ' ? '?' : *c;
-    fprintf(stderr, "ascsim: %s\n", error.message);
-    return status == ASC_BAD_INPUT ? STATUS_BAD_INPUT : STATUS_NO_VERDICT;
+    return status == ASC_OK ? STATUS_CLEAN : (int)say_failure("ascsim", &error);
 }
