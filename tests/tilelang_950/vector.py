@@ -278,4 +278,33 @@ def left_early(y):
 last = np.zeros(2, np.int32)
 left_early(last)
 assert last.tolist() == [2, 3]
+
+
+@tilelang.jit
+def divided(y, lanes, n):
+    y: T.Tensor((6, 8), S32)
+    lanes: T.Tensor((2, 8), S32)
+    n: T.int32
+    with T.Kernel(1):
+        c = T.alloc_shared((2, 8), S32)
+        for i in T.serial(8):
+            y[0, i] = (i - 1) % 3
+            y[1, i] = (i - 7) // 2
+            y[2, i] = (i - 4) % n
+            y[3, i] = (i - 4) // n
+            y[4, i] = T.truncdiv(i - 4, n)
+            y[5, i] = T.truncmod(i - 4, n)
+        with T.SimtVF():
+            for j in T.Parallel(8):
+                c[0, j] = (j - 1) % 3
+                c[1, j] = (j - 7) // 2
+        T.copy(c, lanes)
+
+
+for n in 3, -3:
+    i, scalars, lanes = np.arange(8), np.zeros((6, 8), np.int32), np.zeros((2, 8), np.int32)
+    divided(scalars, lanes, n)
+    same(scalars, [(i - 1) % 3, (i - 7) // 2, (i - 4) % n, (i - 4) // n, np.trunc((i - 4) / n),
+                   np.fmod(i - 4, n)])
+    same(lanes, scalars[:2])
 print("done")

@@ -1,7 +1,8 @@
 """Scalar expressions of the tile IR, with Python's operators.
 
 What is known when compiling stays a Python number. Types meet as in frontends/tile/expr.h, and at
-run time // and % truncate, as the C that the real compilers print does.
+run time // and % truncate, as the C that the real compilers print does. Only upstream TileLang
+rounds down, which its passes see to.
 """
 from __future__ import annotations
 

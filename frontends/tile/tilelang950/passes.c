@@ -190,6 +190,7 @@ static void drop_hints(TileKernel *k, void *context, Stmt *stmt, Block *out)
 void tl950_passes(TileKernel *k)
 {
     k->kind = kind_of(k);
+    tl950_floor_divisions(k);
     tl950_lay_out(k);
     tile_pass_done(k, "InferLayouts");
     lower_vector_blocks(k);

@@ -5,6 +5,9 @@
 
 #include "frontends/tile/tilelang/bounds.h"
 
+/* Makes each / and % of signed integers round down. */
+void tl950_floor_divisions(TileKernel *k);
+
 /* Gives the cube's buffers their layouts. Those in L0 get the shapes that mma takes. */
 void tl950_lay_out(TileKernel *k);
 

@@ -18,7 +18,7 @@ from .control import (Cube, Kernel, MixedKernel, PerCoreTask, Persistent, Pipeli
                       Stage, Task, Vector, serial, unroll)
 from .eager import const, dynamic, empty
 from .maths import (exp2, float8_e4m3fn, float8_e5m2, log2,  # type: ignore[assignment]
-                    reinterpret, rsqrt, sigmoid)
+                    reinterpret, rsqrt, sigmoid, truncdiv, truncmod)
 from .memory import (access_ptr, alloc_fragment, alloc_l0a, alloc_l0b, alloc_l0c, alloc_l1,
                      alloc_reducer, alloc_shared, alloc_var, annotate_buffer_versions,
                      annotate_layout, annotate_manual_multi_buffer, reshape, view)

@@ -14,6 +14,16 @@ from .simd import Register, element_type
 float8_e4m3fn, float8_e5m2 = ScalarType("float8_e4m3fn"), ScalarType("float8_e5m2")
 
 
+def truncdiv(a: Value, b: Value) -> Value:
+    """In this dialect the IR's own division rounds down."""
+    size = maths.floordiv(abs(a), abs(b))
+    return scalars.select(scalars.binary("!=", a < 0, b < 0), -size, size)
+
+
+def truncmod(a: Value, b: Value) -> Value:
+    return a - truncdiv(a, b) * b
+
+
 def exp2(x: Value) -> Value:
     return maths.exp(x * math.log(2))
 
