@@ -96,9 +96,9 @@ static void put_tables(Writer *w, const Kernel *kernel)
         put(w, param->kind == PARAM_STRUCT ? param->size : 0);
     }
     end_section(w, "PARM");
-    for (size_t i = 0; i < kernel->params.len; i++)
-        if (kernel->params.at[i].fields.len > 0)
-            put_fields(w, i, &kernel->params.at[i]);
+    vec_each (param, &kernel->params)
+        if (param->fields.len > 0 || (param->kind == PARAM_POINTER && param->size > 0))
+            put_fields(w, (size_t)(param - kernel->params.at), param);
     vec_each (buffer, &kernel->buffers) {
         put_string(w, buffer->name);
         put_string(w, memory_name(buffer->memory));

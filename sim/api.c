@@ -148,6 +148,10 @@ typedef struct {
 static void launch(void *context)
 {
     Call *call = context;
+    for (size_t i = 0; i < call->kernel->params.len; i++)
+        if (!call->args || !call->args[i])
+            fail(ASC_BAD_INPUT, "%s is launched with no value for %s", call->kernel->name,
+                 call->kernel->params.at[i].name);
     call->pool = pool_new(NULL);
     OwnedResult *owned = NEW(call->pool, OwnedResult);
     owned->pool = call->pool;

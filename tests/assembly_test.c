@@ -206,6 +206,12 @@ TEST(awkward_names_and_numbers_build_back)
         "awkward");
 }
 
+TEST(the_size_of_what_a_pointer_points_to_is_kept)
+{
+    Bytes file = kernel_encode(pool, assembled(".param p, ptr, 12\n" CODE));
+    ck_assert_uint_eq(kernel_decode(pool, file, "k.bin")->params.at[0].size, 12);
+}
+
 /* With and without a host program, so both what is built and what is saved. */
 static const char *const makers[] = {
     "ascsim build examples/add_no_queue.asc --blocks 8 --arg x=f16[16384]:iota -o made/k.bin",
@@ -245,6 +251,7 @@ void test_cases(TCase *cases)
     tcase_add_loop_test(cases, errors_name_the_file_the_line_and_the_cause, 0, COUNT_OF(mistakes));
     tcase_add_test(cases, nesting_is_bounded);
     tcase_add_test(cases, every_assembly_kernel_builds_back);
+    tcase_add_test(cases, the_size_of_what_a_pointer_points_to_is_kept);
     tcase_add_test(cases, awkward_names_and_numbers_build_back);
     tcase_add_loop_test(cases, ascend_c_kernels_and_saved_launches_build_back, 0, COUNT_OF(makers));
     tcase_add_test(cases, the_generated_pages_are_current);

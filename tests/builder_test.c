@@ -64,8 +64,26 @@ TEST(calls_out_of_order_are_refused)
     assert_contains(messages[4], "unknown chip family 310");
 }
 
+TEST(a_launch_with_no_arguments_is_refused)
+{
+    AscBuilder *builder = asc_builder_new("k", "a2", "aiv");
+    asc_builder_param(builder, "x", "f32*");
+    asc_builder_core(builder, "aiv");
+    AscKernel *kernel;
+    AscDevice *device;
+    AscResult *result;
+    AscError error;
+    ck_assert_int_eq(asc_builder_finish(builder, &kernel, &error), ASC_OK);
+    ck_assert_int_eq(asc_device_new(NULL, &device, &error), ASC_OK);
+    ck_assert_int_eq(asc_launch(device, kernel, 1, NULL, NULL, &result, &error), ASC_BAD_INPUT);
+    assert_contains(error.message, "k is launched with no value for x");
+    asc_device_free(device);
+    asc_kernel_free(kernel);
+}
+
 void test_cases(TCase *cases)
 {
+    tcase_add_test(cases, a_launch_with_no_arguments_is_refused);
     tcase_add_test(cases, a_wrong_instruction_is_named);
     tcase_add_test(cases, calls_out_of_order_are_refused);
 }

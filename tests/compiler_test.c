@@ -47,6 +47,12 @@ TEST(an_older_project_gets_launch_functions_and_its_workspace)
     ck_assert_str_eq(must(0, "b/older").out, "0 121 16777216 Ascend910B4\n");
 }
 
+TEST(a_macro_for_the_preprocessor_reaches_device_code)
+{
+    scratch_file("k.asc", "__global__ __vector__ void k(__gm__ int *x) { *x = ONE + TWO; }\n");
+    with_toolkit(0, "bisheng --npu-arch=dav-2201 -Wp,-DONE=1 -Wp,-UX,-DTWO=2 -c k.asc");
+}
+
 TEST(objects_archives_and_rules_for_make)
 {
     must(0, "cp -R examples/cmake/ 'a b'");
@@ -165,6 +171,7 @@ void test_cases(TCase *cases)
 {
     tcase_add_test(cases, a_cmake_project_builds_unchanged_and_checks_its_launches);
     tcase_add_test(cases, an_older_project_gets_launch_functions_and_its_workspace);
+    tcase_add_test(cases, a_macro_for_the_preprocessor_reaches_device_code);
     tcase_add_test(cases, objects_archives_and_rules_for_make);
     tcase_add_test(cases, device_functions_are_linked_across_sources);
     tcase_add_loop_test(cases, options_settle_a_kernels_kind_and_sync, 0, COUNT_OF(settings));

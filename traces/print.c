@@ -185,7 +185,8 @@ void print_summary(Text *out, const AscResult *result)
                 result->blocks, plural(result->blocks), result->instructions,
                 plural(result->instructions), endings[result->ending]);
     if (timed)
-        text_printf(out, ", %" PRIu64 " cycles, %.2f us", result->cycles, result->time_us);
+        text_printf(out, ", %" PRIu64 " cycle%s, %.2f us", result->cycles, plural(result->cycles),
+                    result->time_us);
     text_puts(out, "\n");
     for (CoreKind kind = 0; kind < CORE_KINDS; kind++)
         if (timed && result->cores[kind] > 0)

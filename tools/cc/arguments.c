@@ -281,6 +281,8 @@ static const struct {
     {"-w -Wno-* --gcc-toolchain=* --gcc-install-dir=* --sysroot=* -stdlib=* -f*signed-char "
      "-fconstexpr-* -ftemplate-* -fbracket-depth=* -ferror-limit=* -fpermissive -fms-extensions "
      "-f*exceptions -f*rtti", false, to_both},
+    {"-Wp,-M* -Wp,*_FORTIFY_SOURCE*", false, to_clang},
+    {"-Wp,*", false, to_both},
     {"-imacros -isysroot", true, to_both},
     {"-O* -g* -f* -m* -pthread --coverage", false, to_host},
     {"-L -Xlinker -Xclang -Xassembler -Xpreprocessor -z -u -T -B -target --param --sysroot", true,

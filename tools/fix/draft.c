@@ -11,8 +11,10 @@ Draft *draft_new(Pool *pool, const char *path)
     Draft *draft = NEW(pool, Draft);
     *draft = (Draft){pool, path_resolved(pool, path), .instructions.pool = pool};
     Bytes file = file_is_same(path, path) ? file_read(pool, path) : (Bytes){0};
-    if (file.len > 0 && looks_like_binary(file))
+    if (file.len > 0 && looks_like_binary(file)) {
         draft->kernel = kernel_decode(pool, file, path);
+        draft->file = file;
+    }
     return draft;
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     Pool *pool;
     const char *path;                /* of the first input, resolved */
     const Kernel *kernel;            /* if that is a kernel.bin */
+    Bytes file;                      /* and its bytes, in the first draft */
     Vec(const Document *) documents; /* those that have been asked for */
     Strings detours;                 /* directories that an include leaves by way of `..` */
     bool has_lost_sync;              /* to an edit of this draft or an earlier one */

@@ -66,9 +66,11 @@ static Changes changes_of(Pool *pool, const Options *options, Draft *original, c
 static void refuse_if_changed(Pool *pool, Draft *original, const Changes *changes)
 {
     vec_each (change, changes) {
-        const Document *old =
-            change->diff.len && !original->kernel ? draft_document(original, change->path) : NULL;
-        if (old && !are_equal(old->text, file_read(pool, change->path)))
+        if (change->diff.len == 0)
+            continue;
+        Bytes old =
+            original->kernel ? original->file : draft_document(original, change->path)->text;
+        if (!are_equal(old, file_read(pool, change->path)))
             fail(ASC_BAD_INPUT, "%s changed while it was being repaired; nothing was written",
                  change->name);
     }
