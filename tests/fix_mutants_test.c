@@ -30,7 +30,8 @@ static bool races_in_core(const AscResult *result)
 static bool is_between_cores(const Kernel *kernel, const Mutation *mutation)
 {
     FormId form = ops[kernel->code[mutation->core].insns.at[mutation->insn].op].form->id;
-    return form == FORM_ID_CrossSet || form == FORM_ID_CrossWait || form == FORM_ID_IntraBlock;
+    return form == FORM_ID_CrossSet || form == FORM_ID_CrossWait || form == FORM_ID_IntraSet ||
+           form == FORM_ID_IntraBlock;
 }
 
 static void try_repair(const char *name, const Kernel *mutant, const Checked *original,

@@ -56,7 +56,7 @@ static void add_operand_changes(Lister *l, const Step *step)
     unsigned third_pipes = l->pipes & ~(1U << step->from | 1U << step->to);
     unsigned other_pipes = l->pipes & ~(1U << step->pipe);
     FormId form = ops[step->insn->op].form->id;
-    if (form == FORM_ID_IntraBlock || form == FORM_ID_Mutex) {
+    if (form == FORM_ID_IntraSet || form == FORM_ID_IntraBlock || form == FORM_ID_Mutex) {
         add(l, MUTATE_RENUMBER, 0, 1, 0);
         add_misdirections(l, 0, other_pipes);
         return;

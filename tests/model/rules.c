@@ -102,7 +102,7 @@ static bool is_legal(const Trace *trace, const Step *step)
     unsigned pipes = kernel->family->pipes[kind];
     bool both_kinds = kernel_cores(kernel->kind, CORE_AIC) && kernel_cores(kernel->kind, CORE_AIV);
     bool on_a_queue = step->pipe != PIPE_S && pipes >> step->pipe & 1;
-    if (ops[step->insn->op].form->id == FORM_ID_IntraBlock)
+    if (step->insn->op == OP_set_intra_block || step->insn->op == OP_wait_intra_block)
         return kernel->kind == KERNEL_MIX_1_2 && pipes >> step->pipe & 1;
     switch (step->kind) {
     case STEP_SET:
