@@ -2,7 +2,10 @@
 
 #include "isa/number.h"
 
+#include <pthread.h>
 #include <string.h>
+
+enum { MAX_SHARES = 16, SHARE_UNIT = 2 << 20 }; /* a huge page, which its thread also faults in */
 
 /* Each byte of a hash picks one element from `choices`. Inlined for each size. */
 static inline void pick(uint8_t *bytes, Range range, const uint64_t *choices, unsigned size,
@@ -31,6 +34,40 @@ void fill_random(uint8_t *bytes, Range range, DType type, uint64_t seed)
         pick(bytes, range, choices, 4, seed);
     else
         pick(bytes, range, choices, dtype_size(type), seed);
+}
+
+typedef struct {
+    uint8_t *bytes;
+    Range range;
+    DType type;
+    uint64_t seed;
+    pthread_t thread;
+    bool is_started;
+} Share;
+
+static void *fill_share(void *context)
+{
+    const Share *share = context;
+    fill_random(share->bytes, share->range, share->type, share->seed);
+    return NULL;
+}
+
+void fill_random_shared(uint8_t *bytes, uint64_t size, DType type, uint64_t seed, unsigned threads)
+{
+    Share shares[MAX_SHARES];
+    uint64_t each = round_up(ceil_div(size, MIN(MAX(threads, 1), MAX_SHARES)), SHARE_UNIT);
+    size_t count = 0;
+    for (uint64_t at = 0; at < size; at += each) {
+        Share *share = &shares[count++];
+        *share = (Share){bytes, {at, MIN(at + each, size)}, type, .seed = seed};
+        share->is_started = at > 0 && pthread_create(&share->thread, NULL, fill_share, share) == 0;
+    }
+    for (Share *share = shares; share < shares + count; share++) {
+        if (share->is_started)
+            pthread_join(share->thread, NULL);
+        else
+            fill_share(share);
+    }
 }
 
 void fill_iota(uint8_t *bytes, uint64_t size, DType type)

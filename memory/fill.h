@@ -9,6 +9,9 @@
  * starts at a multiple of 8. */
 void fill_random(uint8_t *bytes, Range range, DType type, uint64_t seed);
 
+/* The same for all `size` bytes, on up to so many threads if there are enough bytes to share. */
+void fill_random_shared(uint8_t *bytes, uint64_t size, DType type, uint64_t seed, unsigned threads);
+
 /* 0, 1, 2 and so on; integers wrap. */
 void fill_iota(uint8_t *bytes, uint64_t size, DType type);
 

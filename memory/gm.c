@@ -63,7 +63,7 @@ Region *gm_tensor(Gm *gm, const Tensor *tensor, uint64_t seed)
     region->is_made_up = gm->is_lazy && tensor->fill == FILL_RANDOM;
     region->seed = mix64(seed) ^ region->id;
     if (tensor->fill == FILL_RANDOM && !gm->is_lazy)
-        fill_random(region->bytes, (Range){0, region->size}, tensor->type, region->seed);
+        fill_random_shared(region->bytes, region->size, tensor->type, region->seed, gm->threads);
     else if (tensor->fill == FILL_IOTA)
         fill_iota(region->bytes, region->size, tensor->type);
     else if (tensor->fill == FILL_BYTES && region->size > 0)

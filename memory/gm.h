@@ -26,7 +26,8 @@ typedef struct {
     uint64_t limit, used; /* bytes */
     Vec(Region *) regions;
     uint32_t next;
-    bool is_lazy; /* random tensors are left to region_reach */
+    bool is_lazy;     /* random tensors are left to region_reach */
+    unsigned threads; /* that may fill them otherwise */
 } Gm;
 
 /* `id` is the region to make, or 0 for any. The bytes start as zero, and undefined. */

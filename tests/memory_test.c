@@ -196,8 +196,18 @@ TEST(memory_of_no_stated_size_takes_no_room_in_gm)
     ck_assert_uint_eq(gm.used, KIB(1));
 }
 
+TEST(threads_make_up_the_same_data)
+{
+    uint64_t size = MIB(5) + 6;
+    uint8_t *alone = pool_pages(pool, size), *shared = pool_pages(pool, size + 1);
+    fill_random(alone, (Range){0, size}, DT_F16, 5);
+    fill_random_shared(shared, size, DT_F16, 5, 100);
+    ck_assert(memcmp(alone, shared, size) == 0 && shared[size] == 0);
+}
+
 void test_cases(TCase *cases)
 {
+    tcase_add_test(cases, threads_make_up_the_same_data);
     tcase_add_loop_test(cases, history_agrees_with_an_array, 0, 8);
     tcase_add_test(cases, equal_neighbours_become_one_interval);
     tcase_add_test(cases, equal_neighbours_are_met_as_one_and_end_up_joined);

@@ -411,3 +411,8 @@ Strings words_split(Pool *pool, const char *text)
     }
     return words;
 }
+
+unsigned options_threads(const Options *options)
+{
+    return (unsigned)MIN(options->threads ? options->threads : processor_count(), UINT_MAX);
+}

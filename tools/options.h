@@ -70,4 +70,7 @@ OptionHelps options_help(Pool *pool, unsigned takers);
 const char *words_join(Pool *pool, const Strings *words);
 Strings words_split(Pool *pool, const char *text);
 
+/* As --threads says, or one for each processor. */
+unsigned options_threads(const Options *options);
+
 #endif

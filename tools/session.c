@@ -13,7 +13,6 @@
 #include "traces/print.h"
 #include "traces/recording.h"
 
-#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -243,8 +242,7 @@ AscEnding session_launch(Session *session, const Kernel *kernel, uint32_t blocks
                       : NULL;
     Pool *watch = pool_new(pool);
     AscOptions watched = options->launch;
-    watched.threads =
-        (unsigned)MIN(options->threads ? options->threads : processor_count(), UINT_MAX);
+    watched.threads = options_threads(options);
     watch_launch(watch, kernel->name, !options->quiet, &watched);
     const AscResult *result = launch(session, pool, kernel, blocks, args, watched);
     Text sequel = {.pool = pool};

@@ -45,6 +45,7 @@ static void run_kernel(Run *run, Kernel *kernel)
         if (*region)
             gm_free(gm, *region);
     gm->is_lazy = run->options->launch.no_values && !run->options->save && !kernel->as_written;
+    gm->threads = options_threads(run->options);
     const void *const *args = preset_load(pool, kernel, session_device(session));
     if (session_launch(session, kernel, MAX(kernel->preset.blocks, 1), args) == ASC_FINISHED)
         outputs_finish(outputs, session, args);
