@@ -202,12 +202,14 @@ static const Row vector_rows[] = {
     TWO_TENSORS NO_MASK "$dst_rep, $src_blk, $src_rep" order ");")
 #define ORDER ", AscendC::ReduceOrder::ORDER_$(order ?VALUE_INDEX INDEX_VALUE ONLY_VALUE ONLY_INDEX)"
 #define BITS "tensor_at<uint8_t>($(dst bits))"
-/* The instruction ignores the mask register, and the 950's call heeds its mask. */
+/* The 950's call heeds the mask that it is given, and cannot be given the count in the register. */
+#define UNLESS_COUNTING "if (get_ctrl() >> 56 & 1) { " \
+    SIMULATED("(\"unsupported\", \"@ in counter mode as CCE C for the 950\")") " trap(); return; } "
 #define ALL_LANES "(uint64_t)(2048 / $W), $repeat, "
 #define COMPARISONS(name, NAME) \
-    OP(vcmpv_##name, A950, "AscendC::Compare<$T, uint8_t>(" BITS ", $(src0 tensor), $(src1 tensor), " \
+    OP(vcmpv_##name, A950, UNLESS_COUNTING "AscendC::Compare<$T, uint8_t>(" BITS ", $(src0 tensor), $(src1 tensor), " \
                            "AscendC::CMPMODE::" #NAME ", " ALL_LANES BINARY_PARAMS ");") \
-    OP(vcmpvs_##name, A950, "AscendC::Compares<$T, uint8_t>(" BITS ", $(src tensor), $scalar, " \
+    OP(vcmpvs_##name, A950, UNLESS_COUNTING "AscendC::Compares<$T, uint8_t>(" BITS ", $(src tensor), $scalar, " \
                             "AscendC::CMPMODE::" #NAME ", " ALL_LANES UNARY_PARAMS ");") \
     OP(vcmp_##name, A950, "AscendC::Compare<$T, false>($(src0 tensor), $(src1 tensor), AscendC::CMPMODE::" #NAME ", " \
                           "AscendC::MASK_PLACEHOLDER, " BINARY_PARAMS ");$(repeat once)")

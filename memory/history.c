@@ -330,6 +330,8 @@ Records history_at(const History *history, uint64_t offset, uint64_t *end)
 {
     const Page *page = &history->pages[offset / PAGE_SIZE];
     size_t i = find(page, offset % PAGE_SIZE);
+    while (i + 1 < page->len && same_past(page->at[i].past, page->at[i + 1].past))
+        i++;
     *end = offset - offset % PAGE_SIZE + interval_end(page, i);
     return records_of(page->len ? page->at[i].past : NULL);
 }

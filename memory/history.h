@@ -38,7 +38,7 @@ void history_clear(History *history);
 /* A read is sure to meet the writes in its past, but not every other read. */
 void history_update(History *history, const Span *span, Transition *transition, void *context);
 
-/* The past of the byte at `offset`, which reaches at least to `end`. */
+/* The past of the byte at `offset`, and how far from there the same past reaches. */
 Records history_at(const History *history, uint64_t offset, uint64_t *end);
 
 #endif

@@ -269,6 +269,14 @@ TEST(what_the_950_cannot_spell_is_refused_with_its_line)
     assert_contains(must(3, "ascsim emit k.s").err, "k.s:3: vtranspose: CCE C cannot say");
 }
 
+TEST(a_comparison_in_counter_mode_stops_and_says_so)
+{
+    scratch_file("k.s", ".family 950\n.code aiv\nvector_dup.f32 0, 1.0, repeat=4\nset_mask_count\n"
+                        "set_vector_mask 0, 256\nvcmpvs_gt.f32 1024, 0, 0.0\nset_mask_norm\n");
+    must(0, "ascsim emit k.s -o k.cce");
+    assert_contains(must(3, "ascsim run k.cce --chip 950").err, "vcmpvs_gt in counter mode");
+}
+
 TEST(so_is_an_operand_that_c_would_cut_short)
 {
     scratch_file("k.s", ".code aiv\n    vabs.f32 0, 0, repeat=257\n");
@@ -377,6 +385,7 @@ void test_cases(TCase *cases)
                         COUNT_OF(faulty));
     tcase_add_loop_test(cases, every_instruction_comes_back_with_its_operands, 0, 2 * CORE_KINDS);
     tcase_add_test(cases, what_the_950_cannot_spell_is_refused_with_its_line);
+    tcase_add_test(cases, a_comparison_in_counter_mode_stops_and_says_so);
     tcase_add_test(cases, so_is_an_operand_that_c_would_cut_short);
     tcase_add_test(cases, scalar_code_computes_the_same_bits);
     tcase_add_test(cases, calls_return_and_a_function_keeps_its_writes_to_itself);

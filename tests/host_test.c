@@ -24,6 +24,20 @@ TEST(arguments_variables_and_memories_are_reached)
                               "41 205 10 21 200 77 205 300\n");
 }
 
+TEST(whatever_follows_a_body_in_a_macro_keeps_its_own)
+{
+    const char *source = scratch_file(
+        "k.asc", "#include <cstdio>\n#define BODY { return 0; }\n"
+                 "struct K {\n__aicore__ int f() BODY\n~K() { printf(\"end\"); }\n};\n"
+                 "__aicore__ inline int g() BODY\n[[nodiscard]] int two() { return 2; }\n"
+                 "__global__ __vector__ void k() {}\n"
+                 "#include <acl/acl.h>\nint main() { aclInit(nullptr); aclrtSetDevice(0);\n"
+                 "K a; k<<<1, nullptr, nullptr>>>(); printf(\"%d \", two()); }\n");
+    Run run = ASCSIM("run", source);
+    assert_status(run, 0);
+    ck_assert_str_eq(run.out, "2 end");
+}
+
 TEST(the_host_ignores_the_bodies_of_device_functions)
 {
     Run run = ASCSIM("run", "tests/lowering/bodies.asc");
@@ -124,6 +138,7 @@ void test_cases(TCase *cases)
 {
     tcase_add_loop_test(cases, scalar_code_agrees_with_the_host, 0, COUNT_OF(oracles));
     tcase_add_test(cases, arguments_variables_and_memories_are_reached);
+    tcase_add_test(cases, whatever_follows_a_body_in_a_macro_keeps_its_own);
     tcase_add_test(cases, the_host_ignores_the_bodies_of_device_functions);
     tcase_add_test(cases, the_runtime_answers_as_documented);
     tcase_add_test(cases, a_launch_that_does_not_finish_fails_the_next_synchronisation);

@@ -96,7 +96,7 @@ static size_t note_range(void *context, Records old, Range bytes, Record *out)
 }
 
 /* Each word gets a past of its own, and then the same as its neighbours. */
-TEST(equal_neighbours_are_met_as_one_and_end_up_joined)
+TEST(equal_neighbours_are_one_interval_whatever_cuts_are_kept)
 {
     History *history = history_new(pool, SIZE);
     for (uint32_t pass = 0; pass < 3; pass++) {
@@ -107,13 +107,13 @@ TEST(equal_neighbours_are_met_as_one_and_end_up_joined)
     }
     Span all = span_of(MEM_UB, ACCESS_WRITE, 0, 400);
     for (int pass = 0; pass < 100; pass++) {
+        uint64_t end;
+        history_at(history, 0, &end);
+        ck_assert_uint_eq(end, 400);
         Range met = {0};
         history_update(history, &all, note_range, &met);
         ck_assert(met.start == 0 && met.end == 400);
     }
-    uint64_t end;
-    history_at(history, 0, &end);
-    ck_assert_uint_eq(end, 400);
 }
 
 static Range first_gap(const bool *defined, const Span *span)
@@ -210,7 +210,7 @@ void test_cases(TCase *cases)
     tcase_add_test(cases, threads_make_up_the_same_data);
     tcase_add_loop_test(cases, history_agrees_with_an_array, 0, 8);
     tcase_add_test(cases, equal_neighbours_become_one_interval);
-    tcase_add_test(cases, equal_neighbours_are_met_as_one_and_end_up_joined);
+    tcase_add_test(cases, equal_neighbours_are_one_interval_whatever_cuts_are_kept);
     tcase_add_loop_test(cases, defined_bytes_agree_with_an_array, 0, 8);
     tcase_add_test(cases, cache_lines_are_found_until_removed);
     tcase_add_test(cases, random_data_depends_on_position_alone);

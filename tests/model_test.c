@@ -12,7 +12,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { QUICK_RUN = 2000, MAX_WORK = 18, MAX_STATES = 1 << 14, JITTERS = 2, SHUFFLES = 3 };
 
@@ -27,12 +26,6 @@ typedef struct {
     Verdict verdict;
     size_t states;
 } Program;
-
-static uint64_t setting(const char *name, uint64_t otherwise)
-{
-    const char *text = getenv(name);
-    return text ? strtoull(text, NULL, 10) : otherwise;
-}
 
 static const Kernel *assemble_text(Pool *owner, const char *source)
 {

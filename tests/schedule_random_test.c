@@ -11,12 +11,6 @@
 
 enum { QUICK_PROGRAMS = 20, ELEMENTS = BLOCKS * SLOTS * SIDE * SIDE };
 
-static uint64_t setting(const char *name, uint64_t otherwise)
-{
-    const char *text = getenv(name);
-    return text ? strtoull(text, NULL, 10) : otherwise;
-}
-
 static uint64_t attach(AscDevice *device, void *bytes, size_t size)
 {
     uint64_t address;

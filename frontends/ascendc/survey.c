@@ -337,7 +337,8 @@ static bool is_anothers(const Surveyor *s, const Token *qualifier, Body body)
         if (!(role(s, token) & ROLE_CODE))
             continue;
         const Token *next = (token_is(token + 1, "(") ? token_partner(token + 1, 1) : token) + 1;
-        if (next->kind == TOKEN_NAME && !token_among(next, "const noexcept override final"))
+        if (next->kind == TOKEN_NAME ? !token_among(next, "const noexcept override final")
+                                     : token_among(next, "~ [ :: :"))
             return true;
     }
     return false;

@@ -59,6 +59,12 @@ static void keep_cache_in_build_directory(void)
     pool_free(scope);
 }
 
+uint64_t setting(const char *name, uint64_t otherwise)
+{
+    const char *text = getenv(name);
+    return text ? strtoull(text, NULL, 10) : otherwise;
+}
+
 int line_at(const char *text, const char *mark)
 {
     ck_assert_ptr_nonnull(mark);

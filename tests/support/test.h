@@ -56,6 +56,9 @@ Run run_program(const char *const *argv);
         assert_contains((run).out, " checks, 0 failed"); \
     } while (0)
 
+/* A number from the environment, for a longer run than the usual. */
+uint64_t setting(const char *name, uint64_t otherwise);
+
 /* The number of the line that `mark` points into. */
 int line_at(const char *text, const char *mark);
 

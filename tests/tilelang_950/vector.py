@@ -307,4 +307,20 @@ for n in 3, -3:
     same(scalars, [(i - 1) % 3, (i - 7) // 2, (i - 4) % n, (i - 4) // n, np.trunc((i - 4) / n),
                    np.fmod(i - 4, n)])
     same(lanes, scalars[:2])
+
+
+@tilelang.jit
+def divided_widely(y, a, b):
+    y: T.Tensor((2,), T.int64)
+    a: T.int64
+    b: T.int64
+    with T.Kernel(1):
+        y[0] = a // b
+        y[1] = a % b
+
+
+for a, b in (5, 2**32), (-5, 10**10), (-2**60 - 1, 3), (2**60 + 1, -7):
+    pair = np.zeros(2, np.int64)
+    divided_widely(pair, a, b)
+    assert tuple(pair) == divmod(a, b)
 print("done")

@@ -4,11 +4,18 @@
  * it. That leaves an index such as (k - 1) % 2 in a form that the scheduler can follow. */
 #include "frontends/tile/tilelang950/passes.h"
 
-enum { LARGEST_DIVISOR = 256 }; /* in nodes; it is used twice, so nested ones double in size */
+enum { MOST_NODES = 2048 }; /* operands are used more than once, so nested ones multiply in size */
 
 static bool is_never_negative(Bounds *bounds, const Expr *value)
 {
     return expr_is(bounds_fold(bounds, OP_INT(bounds->k, slt, value, 0)), 0);
+}
+
+static const Expr *with_multiple_added(TileKernel *k, Opcode op, const Expr *a, const Expr *b,
+                                       int64_t times)
+{
+    const Expr *raised = OP(k, add, a, OP_INT(k, mul, b, times));
+    return op == OP_rem ? OP(k, rem, raised, b) : OP_INT(k, sub, OP(k, div, raised, b), times);
 }
 
 static const Expr *floored(void *context, const Expr *node)
@@ -22,18 +29,17 @@ static const Expr *floored(void *context, const Expr *node)
     bool is_positive = is_never_negative(bounds, b);
     if (is_positive && is_never_negative(bounds, a))
         return node;
-    if (expr_nodes(k, b).len > LARGEST_DIVISOR)
-        tile_error(k, 0, "a divisor of %s is too long an expression", k->name);
-    int64_t times = 1;
-    if (!is_positive || !is_never_negative(bounds, OP(k, add, a, b))) {
-        times = (int64_t)1 << 31;
-        a = expr_cast(k, DT_S64, a);
-        b = expr_cast(k, DT_S64, b);
-    }
-    const Expr *raised = OP(k, add, a, OP_INT(k, mul, b, times));
-    const Expr *result =
-        node->op == OP_rem ? OP(k, rem, raised, b) : OP_INT(k, sub, OP(k, div, raised, b), times);
-    return expr_cast(k, node->type, result);
+    if (expr_nodes(k, node).len > MOST_NODES)
+        tile_error(k, 0, "a division in %s is too long an expression", k->name);
+    if (is_positive && is_never_negative(bounds, OP(k, add, a, b)))
+        return with_multiple_added(k, node->op, a, b, 1);
+    if (node->type != DT_S64)
+        return expr_cast(k, node->type,
+                         with_multiple_added(k, node->op, expr_cast(k, DT_S64, a),
+                                             expr_cast(k, DT_S64, b), (int64_t)1 << 31));
+    /* No wider type has room for a large multiple, but one is enough for a remainder. */
+    const Expr *rest = with_multiple_added(k, OP_rem, OP(k, rem, a, b), b, 1);
+    return node->op == OP_rem ? rest : OP(k, div, OP(k, sub, a, rest), b);
 }
 
 void tl950_floor_divisions(TileKernel *k)
