@@ -178,6 +178,43 @@ def case_a_tile_inside_another_is_an_alias_unless_their_ids_differ():
     twins(make, [x], expected, {"buffer-overlap"})
 
 
+def case_an_address_that_is_repeated_by_mistake_loses_a_write():
+    def make(fixed):
+        @pl.jit
+        def kernel(x: Floats, y: Floats):
+            first, second = pl.make_tile(ROW, addr=0), pl.make_tile(ROW, addr=256 if fixed else 0)
+            with pl.section_vector():
+                pl.load(first, x, [0, 0])
+                pl.system.bar_all()
+                pl.load(second, x, [1, 0])
+                pl.system.bar_all()
+                pl.add(second, first, second)
+                pl.system.bar_all()
+                pl.store(y, second, [0, 0])
+        return kernel
+
+    twins(make, [x], x[:1] + x[1:], {"buffer-overlap"},
+          "first is read after it was overwritten through second")
+
+
+def case_a_tile_may_have_two_names():
+    @pl.jit
+    def kernel(x: Floats, y: Floats):
+        loaded, doubled = pl.make_tile(ROW, addr=0), pl.make_tile(ROW, addr=0)
+        with pl.section_vector():
+            for row in pl.range(2):
+                pl.load(loaded, x, [row, 0])
+                pl.system.bar_all()
+                pl.add(doubled, loaded, doubled)
+                pl.system.bar_all()
+                pl.store(y, loaded, [row, 0])
+                pl.system.bar_all()
+
+    y = np.zeros_like(x)
+    clean(kernel, x, y)
+    np.testing.assert_array_equal(y, 2 * x)
+
+
 def case_cores_are_ordered_only_by_their_own_flags():
     def make(fixed):
         @pl.jit

@@ -2,8 +2,9 @@
  *
  * The language has no cast of a tile: the way to see bytes in another shape or type is to make a
  * second tile there. So a tile that lies wholly inside another becomes a view of it, unless both
- * have mutex ids and share none, which says that their author takes them to be apart. Tiles that
- * stay apart are still checked for overwriting each other. */
+ * have mutex ids and share none, which says that their author takes them to be apart. Nor is a
+ * tile a cast of its twin: one of its own type and shape. Tiles that stay apart are still checked
+ * for overwriting each other. */
 #include "frontends/tile/pypto/passes.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     int64_t start, end;
     uint32_t ids;
     bool is_inside; /* another */
+    bool is_recast; /* a tile lies in it that is not its twin */
 } Extent;
 
 static bool may_host(const Extent *host, const Extent *guest)
@@ -19,6 +21,16 @@ static bool may_host(const Extent *host, const Extent *guest)
     return host->array->space == guest->array->space && host->start <= guest->start &&
            guest->end <= host->end && (is_larger || host < guest) &&
            (!host->ids || !guest->ids || host->ids & guest->ids);
+}
+
+static bool are_twins(const Extent *a, const Extent *b)
+{
+    const Array *x = a->array, *y = b->array;
+    int64_t columns, others;
+    return a->start == b->start && a->end == b->end && x->type == y->type &&
+           x->layout == y->layout && x->shape.len && x->shape.len == y->shape.len &&
+           expr_is_number(*vec_last(&x->shape), &columns) &&
+           expr_is_number(*vec_last(&y->shape), &others) && columns == others;
 }
 
 /* Hosts must be declared first, and the package declares all storage together at the top. */
@@ -40,14 +52,18 @@ void pypto_share_aliases(TileKernel *k)
         if (array && array->address && expr_is_number(array->address, &start) && start < INT32_MAX)
             vec_push(k->pool, &extents,
                      (Extent){array, start, start + pypto_tile_bytes(k, array),
-                              pypto_id_set(k, array, "mutex"), false});
+                              pypto_id_set(k, array, "mutex"), false, false});
     }
     vec_each (guest, &extents)
         vec_each (host, &extents)
-            guest->is_inside |= may_host(host, guest);
+            if (may_host(host, guest)) {
+                guest->is_inside = true;
+                if (!are_twins(host, guest))
+                    host->is_recast = true;
+            }
     vec_each (guest, &extents)
         vec_each (host, &extents)
-            if (!host->is_inside && may_host(host, guest))
+            if (!host->is_inside && host->is_recast && may_host(host, guest))
                 guest->array->address =
                     OP_INT(k, add, region_address(k, region_whole(k, host->array)),
                            guest->start - host->start);
