@@ -45,8 +45,17 @@ static uint64_t integer_result(Opcode op, unsigned width, Wide a, Wide b, uint64
     // clang-format on
 }
 
-/* Rounding first to double does no harm, as it has more than twice the digits of the other types.
- * The exception is an fma of bf16 whose term is below 2^-53 of a product that is a tie. */
+/* The product of narrower floats is exact in a double, but the sum may not be. Rounded to odd, it
+ * can be rounded again without harm. */
+static double narrow_fma(double a, double b, double c)
+{
+    double product = a * b, sum = product + c, taken = sum - product;
+    double lost = (product - (sum - taken)) + (c - taken);
+    bool is_odd = number_from_double(DT_F64, sum, ROUND_RINT) & 1;
+    return isfinite(sum) && lost != 0 && !is_odd ? nextafter(sum, copysign(INFINITY, lost)) : sum;
+}
+
+/* Rounding first to double does no harm, as it has over twice the digits of the other types. */
 static double float_result(Opcode op, DType type, double a, double b, double c, Rounding rounding)
 {
     // clang-format off
@@ -59,7 +68,7 @@ static double float_result(Opcode op, DType type, double a, double b, double c, 
     case OP_min:  return isnan(a) || b < a || (b == a && signbit(b)) ? b : a;
     case OP_max:  return isnan(a) || b > a || (b == a && signbit(a)) ? b : a;
     case OP_sqrt: return sqrt(a);
-    case OP_fma:  return type == DT_F32 ? fmaf((float)a, (float)b, (float)c) : fma(a, b, c);
+    case OP_fma:  return type == DT_F64 ? fma(a, b, c) : narrow_fma(a, b, c);
     default:      return number_round(a, rounding);
     }
     // clang-format on

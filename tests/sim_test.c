@@ -106,6 +106,10 @@ TEST(scalar_instructions_compute_as_c_does)
         {"div.f32 %r, 1, 3", f32_bits(1.0F / 3.0F)},
         {"sqrt.f32 %r, 2", f32_bits(sqrtf(2))},
         {"fma.f32 %r, 0.1, 10, -1", f32_bits(fmaf(0.1F, 10, -1))},
+        /* The product, 1 + 2^-3 + 2^-8, is a tie that any term decides. */
+        {"fma.bf16 %r, 1.0625, 1.0625, 0", 0x3f90},
+        {"fma.bf16 %r, 1.0625, 1.0625, 1e-30", 0x3f91},
+        {"fma.bf16 %r, -1.0625, 1.0625, 1e-30", 0xbf90},
         {"max.f32 %r, nan, 1", f32_bits(1)},
         {"sne.f32 %r, nan, nan", 1},
         {"round.f32 %r, -1.5, floor", f32_bits(-2)},
