@@ -119,6 +119,18 @@ static void check_dual(Footprint *footprint, const Task *task)
                          a->n);
 }
 
+/* Matrices may lie between each other's lines, as the heads of an attention do. */
+static bool matrices_overlap(const Drain *drain, uint32_t lines, uint64_t line_bytes)
+{
+    uint64_t extent = (lines - 1) * drain->dst_line + line_bytes;
+    for (uint64_t i = 1; i < drain->matrices && i * drain->dst_matrix < extent; i++) {
+        uint64_t phase = lines > 1 && drain->dst_line ? i * drain->dst_matrix % drain->dst_line : 0;
+        if (phase < line_bytes || drain->dst_line - phase < line_bytes)
+            return true;
+    }
+    return false;
+}
+
 /* Atomic writes may land on one another: their order does not matter. */
 static void check_fixpipe_strides(Footprint *footprint, const Task *task, const Drain *drain)
 {
@@ -132,6 +144,10 @@ static void check_fixpipe_strides(Footprint *footprint, const Task *task, const 
         footprint_forbid(
             footprint, "rows of %" PRIu32 " elements overlap, because dst_stride is only %" PRIu64,
             length, stride);
+    else if (matrices_overlap(drain, lines, (uint64_t)length * drain->size))
+        footprint_forbid(footprint,
+                         "matrices overlap, because they start %" PRIu64 " elements apart",
+                         drain->dst_matrix / drain->size);
     if (drain->columns > drain->width && drain->dst_strip < strip)
         footprint_forbid(footprint,
                          "column groups of %" PRIu64
