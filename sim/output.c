@@ -160,10 +160,8 @@ void output_dump(Core *core, uint32_t pc)
              count = MIN(core->slots[slot[2]], MAX_REGION_SIZE), columns = core->slots[slot[3]];
     DType type = core->program->insns[pc].type;
     Place place = {core->id, pc, 0};
-    if (memory > MEM_SPR) {
-        report_error(core->launch, RULE_ILLEGAL_OPERAND, place, PIPE_S, "dump names no memory");
-        return;
-    }
+    if (memory > MEM_SPR)
+        return; /* reported when it was dispatched */
     int64_t offset = memory == MEM_GM ? flat_offset(address) : local_offset(address);
     Span span = span_of((Memory)memory, ACCESS_READ, (uint64_t)offset, count * dtype_size(type));
     const uint8_t *bytes = count ? dumped_bytes(core, place, &span, address) : NULL;

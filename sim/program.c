@@ -35,6 +35,18 @@ static Quick quick_for(const Insn *insn)
     return !quick && ops[insn->op].group == GROUP_ARITHMETIC ? QUICK_ALU : quick;
 }
 
+static bool has_open_choice(const Insn *insn)
+{
+    const OpInfo *op = &ops[insn->op];
+    int length;
+    for (unsigned i = 0; op->group != GROUP_PIPE && i < op->form->count; i++)
+        if (op->form->args[i].kind == ARG_CHOICE &&
+            (insn->args[i].kind != OPERAND_CONSTANT ||
+             !word_at(op->form->args[i].unit, insn->args[i].value, &length)))
+            return true;
+    return false;
+}
+
 static uint32_t slot_for(Program *program, Map *slots, Operand operand)
 {
     if (operand.kind != OPERAND_CONSTANT)
@@ -59,7 +71,8 @@ void program_prepare(Program *program, Pool *pool, const Code *code)
     for (uint32_t pc = 0; pc < program->length; pc++) {
         const Insn *insn = &program->insns[pc];
         Step *step = &program->steps[pc];
-        step->quick = quick_for(insn);
+        step->has_open_choice = has_open_choice(insn);
+        step->quick = step->has_open_choice ? QUICK_NONE : quick_for(insn);
         step->unused_bits = (64 - dtypes[insn->type].bits) % 64;
         step->unused_source_bits = (64 - dtypes[insn->from].bits) % 64;
         step->mask = UINT64_MAX >> (step->quick == QUICK_MOV

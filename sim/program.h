@@ -21,6 +21,7 @@ typedef struct {
     uint8_t unused_bits, unused_source_bits; /* 64 minus the width of the type */
     bool polls;                              /* reads a word that a poll loop waits on */
     bool reached;                            /* by any core; not kept for quick steps */
+    bool has_open_choice;                    /* an operand that may be none of its words */
     uint32_t poll_loop;                      /* that it is part of, from 1 */
     uint64_t mask;                           /* of the bits of the result */
     uint32_t slot[MAX_OPERANDS];             /* for a label or a string, its index */

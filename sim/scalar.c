@@ -15,11 +15,11 @@
 #include "sim/timing.h"
 #include "sim/undefined.h"
 #include "sim/wording.h"
+#include "sim/work.h"
 
 #include <inttypes.h>
 
-/* Of one turn. The limit and Ctrl-C are heeded between turns, however large the instructions are.
- */
+/* Of one turn, however large its instructions: the limit and Ctrl-C are heeded between turns. */
 enum { MOST_PIPE_EFFORT = 1 << 22 };
 
 enum { MAX_CALL_DEPTH = 1 << 16 };
@@ -166,6 +166,8 @@ static void step(Core *core)
     s->reached = true;
     if (core->taints)
         undefined_step(core);
+    if (s->has_open_choice)
+        work_check_choices(core);
     switch (ops[insn->op].group) {
     case GROUP_ARITHMETIC:
         if (!alu_compute(insn, operand(core, 1), operand(core, 2), operand(core, 3),

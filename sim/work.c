@@ -42,7 +42,7 @@ static void resolve_address(Core *core, Work *work, unsigned i, Memory memory)
     }
 }
 
-/* For a choice other than the first, or a number that is out of range. */
+/* For a choice, or a number that is out of range. */
 static bool check_field(Core *core, const OpInfo *op, const ArgInfo *info, uint64_t value)
 {
     int length;
@@ -57,6 +57,17 @@ static bool check_field(Core *core, const OpInfo *op, const ArgInfo *info, uint6
                      "%s of %s is %" PRId64 ", outside %" PRIu64 "..%" PRIu64, info->name, op->name,
                      (int64_t)value, info->least, info->greatest);
     return false;
+}
+
+/* A pipe that does not exist is for the rules of sync to report. */
+void work_check_choices(Core *core)
+{
+    const OpInfo *op = &ops[core->program->insns[core->pc].op];
+    for (unsigned i = 0; i < op->form->count; i++) {
+        const ArgInfo *info = &op->form->args[i];
+        if (info->kind == ARG_CHOICE && strcmp(info->unit, PIPE_WORDS) != 0)
+            check_field(core, op, info, operand(core, i));
+    }
 }
 
 bool work_prepare(Core *core, Work *work)

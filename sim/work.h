@@ -8,6 +8,10 @@
  * they make no sense. */
 bool work_prepare(Core *core, Work *work);
 
+/* Likewise for the choices of an instruction that the scalar unit carries out itself, which it does
+ * whatever they are. */
+void work_check_choices(Core *core);
+
 /* Timing hears of work in program order, so of work that must queue before it runs. */
 void work_queued(Core *core, const Order *order, const Work *work);
 
