@@ -100,6 +100,16 @@ def control():
     k.check([limit])
 
 
+def typed_expressions():
+    k = Kernel()
+    (a, x), (d, _) = k.given((8,), "int32"), k.given((8,), "int32")
+    with k.for_range(0, 8) as i:
+        wide = k.Scalar("int32", init_value=a[i]) + i * 50
+        d[i] = tik.Expr(wide, "int8") + tik.Expr(2.75, "int32")
+    k.expect(d, (x + np.arange(8) * 50).astype(np.int8).astype(np.int32) + 2)
+    k.check()
+
+
 def jumps():
     k = Kernel()
     d, z = k.given((16,), "int32")
@@ -224,7 +234,7 @@ def first_values():
     k.check()
 
 
-for case in (masks_and_strides, selections, reductions, control, jumps, cores, transposes,
-             whole_tensors, products, convolution, scopes, first_values):
+for case in (masks_and_strides, selections, reductions, control, typed_expressions, jumps, cores,
+             transposes, whole_tensors, products, convolution, scopes, first_values):
     case()
 print("done")

@@ -74,6 +74,8 @@ class Expr:
 
     def __init__(self, value: Any, dtype: str | None = None) -> None:
         self.value: Value = value_of(value)
+        if dtype is not None:
+            self.value = widened(scalars.cast(kernels.ir_dtype(dtype), self.value))
 
     def __bool__(self) -> bool:
         raise Refusal("this value is known only when the kernel runs; test it with if_scope")
