@@ -419,6 +419,21 @@ template <typename T> __aicore__ inline void set_deqscale(T scale)
 
 #include "intrinsics_scalar.h"
 
+namespace ascsim {
+
+constexpr uint64_t deq_word(float scale, int16_t offset, bool is_signed)
+{
+    return __builtin_bit_cast(uint32_t, scale) | uint64_t(offset & 0x1ff) << 37 |
+           uint64_t(is_signed) << 46;
+}
+
+__aicore__ inline void put_ctrl_bit(int bit, bool on)
+{
+    set_ctrl(sbitset0(get_ctrl(), bit) | uint64_t(on) << bit);
+}
+
+} // namespace ascsim
+
 #include "intrinsics_cube.h"
 #include "intrinsics_dma.h"
 #include "intrinsics_vector.h"

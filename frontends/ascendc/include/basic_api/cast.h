@@ -121,8 +121,7 @@ __aicore__ inline void SetDeqScale(half scale)
 
 constexpr uint64_t MakeDeqScaleConfig(float scale, int16_t offset, bool signMode)
 {
-    return uint64_t(signMode) << 46 | uint64_t(offset & 0x1ff) << 37 |
-           __builtin_bit_cast(uint32_t, scale);
+    return ascsim::deq_word(scale, offset, signMode);
 }
 
 __aicore__ inline void SetDeqScale(float scale, int16_t offset, bool signMode)

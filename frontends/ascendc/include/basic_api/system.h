@@ -204,7 +204,7 @@ enum class Ctrl {
 
 __aicore__ inline void set_ctrl_bit(Ctrl bit, bool value)
 {
-    set_ctrl(sbitset0(get_ctrl(), int(bit)) | uint64_t(value) << int(bit));
+    put_ctrl_bit(int(bit), value);
 }
 
 template <int First, int Last> constexpr uint64_t ctrl_field()

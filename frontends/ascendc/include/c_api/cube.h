@@ -5,15 +5,6 @@
 
 #include "copy.h"
 
-namespace ascsim {
-
-__aicore__ inline void put_ctrl_bit(int bit, bool on)
-{
-    set_ctrl(on ? sbitset1(get_ctrl(), bit) : sbitset0(get_ctrl(), bit));
-}
-
-} // namespace ascsim
-
 // clang-format off
 /* Modes */
 

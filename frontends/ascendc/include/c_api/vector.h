@@ -7,16 +7,6 @@
 
 #include "forms.h"
 
-namespace ascsim {
-
-constexpr uint64_t deq_word(float scale, int16_t offset, bool is_signed)
-{
-    return __builtin_bit_cast(uint32_t, scale) | uint64_t(offset & 0x1ff) << 37 |
-           uint64_t(is_signed) << 46;
-}
-
-} // namespace ascsim
-
 // clang-format off
 ASCSIM_C_TWINS(vector, asc_transpose, (__ubuf__ T *dst, __ubuf__ T *src), ascsim::op<ascsim::bits_of<T>>("vtranspose", dst, src))
 ASCSIM_C_TWINS(vector, asc_bitsort, (__ubuf__ T *dst, __ubuf__ T *scores, __ubuf__ uint32_t *indices, int32_t repeat),
