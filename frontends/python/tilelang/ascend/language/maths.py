@@ -2,7 +2,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Any, cast
 
 from ascsim import scalars
 from ascsim.scalars import Value
@@ -16,7 +16,7 @@ float8_e4m3fn, float8_e5m2 = ScalarType("float8_e4m3fn"), ScalarType("float8_e5m
 
 def truncdiv(a: Value, b: Value) -> Value:
     """In this dialect the IR's own division rounds down."""
-    size = maths.floordiv(abs(a), abs(b))
+    size = maths.floordiv(cast(Value, abs(a)), cast(Value, abs(b)))
     return scalars.select(scalars.binary("!=", a < 0, b < 0), -size, size)
 
 
