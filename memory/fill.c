@@ -59,7 +59,8 @@ void fill_random_shared(uint8_t *bytes, uint64_t size, DType type, uint64_t seed
     size_t count = 0;
     for (uint64_t at = 0; at < size; at += each) {
         Share *share = &shares[count++];
-        *share = (Share){bytes, {at, MIN(at + each, size)}, type, .seed = seed};
+        *share = (Share){.range = {at, MIN(at + each, size)}, .type = type, .seed = seed};
+        share->bytes = bytes;
         share->is_started = at > 0 && pthread_create(&share->thread, NULL, fill_share, share) == 0;
     }
     for (Share *share = shares; share < shares + count; share++) {
