@@ -69,9 +69,16 @@ static uint64_t first_undefined(const Defined *defined, uint64_t at, uint64_t en
     return MIN(at, end);
 }
 
+/* Where the runs lie close, one look at them and all between costs less than a look at each. */
+static bool has_whole_hull(const Defined *defined, const Span *span)
+{
+    uint64_t first = (uint64_t)span->start / BLOCK, end = ceil_div(span_end(span), BLOCK);
+    return (end - first) / 64 <= 4 * span_runs(span) && all_whole(defined, first, end);
+}
+
 bool defined_all(const Defined *defined, const Span *span)
 {
-    if (defined->all)
+    if (defined->all || has_whole_hull(defined, span))
         return true;
     span_each_run (at, span)
         if (first_undefined(defined, at, at + span->length) < at + span->length)

@@ -62,7 +62,7 @@ typedef struct {
     void *context;
     Past *of_untouched;
     bool met_untouched;
-    size_t near; /* where the last run was found */
+    size_t near, hop; /* where the last run was found, and how far that was from the one before */
 } Update;
 
 History *history_new(Pool *pool, uint64_t size)
@@ -241,13 +241,37 @@ static uint32_t share_past(History *history, Page *page, size_t i, uint32_t limi
     return MIN(interval_end(page, i), limit);
 }
 
+static inline void pass_on(Update *u, Interval *interval)
+{
+    Past *before = interval->past;
+    interval->past = retain(*successor(u, before));
+    release(u->history, before);
+}
+
+/* Most rows of a tile are one interval, as far from the last row's as that was from the one before,
+ * with a past that has been met. False, with nothing done, for any other run. */
+static bool update_like_last(Update *u, uint64_t at, uint64_t length)
+{
+    Page *page = &u->history->pages[at / PAGE_SIZE];
+    size_t i = u->near + u->hop;
+    if (i + 1 >= page->len || page->at[i].start != at % PAGE_SIZE ||
+        page->at[i + 1].start != at % PAGE_SIZE + length || !has_met(u, page->at[i].past))
+        return false;
+    pass_on(u, &page->at[i]);
+    page->visits++;
+    u->near = i;
+    return true;
+}
+
 static void update_page(Update *u, uint64_t base, uint32_t start, uint32_t end)
 {
     History *history = u->history;
     Page *page = &history->pages[base / PAGE_SIZE];
     if (page->len == 0)
         vec_push(history->pool, page, (Interval){NULL, 0});
-    size_t first = u->near = find_near(page, u->near, start), old_len = page->len, i;
+    size_t first = find_near(page, u->near, start), old_len = page->len, i;
+    u->hop = first - MIN(u->near, first);
+    u->near = first;
     if (page->at[first].start < start)
         split(history, page, first++, start);
     for (i = first; i < page->len && page->at[i].start < end; i++) {
@@ -257,8 +281,7 @@ static void update_page(Update *u, uint64_t base, uint32_t start, uint32_t end)
         if (!has_met(u, before))
             meet(u, before,
                  (Range){base + page->at[i].start, base + share_past(history, page, i, end)});
-        page->at[i].past = retain(*successor(u, before));
-        release(history, before);
+        pass_on(u, &page->at[i]);
     }
     page->visits += i - first;
     if (page->len > old_len) {
@@ -276,6 +299,8 @@ static void update_intervals(History *history, const Span *span, Transition *tra
     history->updates++;
     history->made.len = 0; /* a transition may have failed */
     span_each_run (at, span) {
+        if (update_like_last(&u, at, span->length))
+            continue;
         uint64_t end = at + span->length;
         for (uint64_t base = at - at % PAGE_SIZE; base < end; base += PAGE_SIZE)
             update_page(&u, base, (uint32_t)(MAX(at, base) - base),

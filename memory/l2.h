@@ -28,11 +28,16 @@ void l2_init(L2 *l2, Pool *pool, uint64_t bytes);
 
 L2Stamp *l2_stamps(L2 *l2, const Region *region);
 
+static inline bool l2_holds(const L2 *l2, L2Stamp line)
+{
+    return line && l2->arrivals - line < l2->capacity;
+}
+
 /* Brings the line in if need be. Returns whether it was there. */
 static inline bool l2_touch(L2 *l2, L2Stamp *line, bool writes)
 {
-    uint64_t age = l2->arrivals - *line;
-    if (*line && age < l2->capacity) {
+    if (l2_holds(l2, *line)) {
+        uint64_t age = l2->arrivals - *line;
         if (writes)
             l2->dirty[l2->next + (age < l2->next ? 0 : l2->capacity) - age - 1] = true;
         return true;

@@ -21,7 +21,7 @@ static bool knows(const Core *core, const Clock *clock, const Record *record, ui
     return clock_lanes(clock, core->id, record->core)->at[record->lane] >= seq;
 }
 
-bool access_finished(const Accessor *by, const Record *record)
+inline bool access_finished(const Accessor *by, const Record *record)
 {
     if (record_is_scalar(record) && same_agent(record, &by->record))
         return true;
@@ -42,7 +42,7 @@ static const Clock *clock_at_fill(const Accessor *by)
     return by->line ? &by->core->fills.at[by->line->fill] : clock_of(by);
 }
 
-ConflictKind conflict_between(const Accessor *by, const Record *earlier, const Record *later)
+inline ConflictKind conflict_between(const Accessor *by, const Record *earlier, const Record *later)
 {
     if (earlier->kind == RECORD_LINE || later->kind == RECORD_LINE) {
         const Clock *clock = later->kind == RECORD_LINE ? clock_at_fill(by) : clock_of(by);

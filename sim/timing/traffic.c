@@ -109,6 +109,33 @@ static bool request(Timing *timing, Batch *batch)
     return advance(batch, bytes);
 }
 
+static bool reads_aligned_rows(const Batch *batch)
+{
+    const Transfer *transfer = &batch->transfer;
+    return !transfer->writes && !transfer->bypasses_l2 && batch->run_start % REQUEST_UNIT == 0 &&
+           transfer->stride[0] % REQUEST_UNIT == 0;
+}
+
+/* What request() does for such rows, as long as each lies in one line that hits and is not the last
+ * of its loop. Most of a matmul's requests are these. Returns their number. */
+static uint32_t request_hits(const L2 *cache, Batch *batch, uint32_t most)
+{
+    const Transfer *transfer = &batch->transfer;
+    uint64_t asked = round_up(transfer->length, REQUEST_UNIT), at = batch->run_start;
+    double own = MAX((double)asked / transfer->rate, batch->least);
+    uint32_t count = 0;
+    most = MIN(most, transfer->count[0] - 1 - batch->cursor.run[0]);
+    for (; count < most && at % L2_LINE + transfer->length <= L2_LINE &&
+           l2_holds(cache, transfer->stamps[at / L2_LINE]);
+         count++, at += transfer->stride[0])
+        batch->own += own;
+    batch->run_start = at;
+    batch->cursor.run[0] += count;
+    batch->l2_needed += count * transfer->length;
+    batch->asked += count * asked;
+    return count;
+}
+
 /* Returns when the bytes are through. A core that the model has let fall far behind cannot queue
  * in its own time any more, so it only takes bandwidth from the others. */
 static double serve(Channel *channel, double bytes, double at, bool late)
@@ -140,7 +167,9 @@ bool traffic_request(Processor *p, Flight *flight)
     uint64_t line = (batch.run_start + batch.cursor.offset) / L2_LINE;
     uint64_t written_back = traffic->cache.written_back;
     bool more = true;
-    for (int i = 0; i < BATCH_REQUESTS && more; i++)
+    uint32_t made =
+        reads_aligned_rows(&batch) ? request_hits(&traffic->cache, &batch, BATCH_REQUESTS) : 0;
+    for (; made < BATCH_REQUESTS && more; made++)
         more = request(timing, &batch);
     flight->cursor = batch.cursor;
 
