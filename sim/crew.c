@@ -12,6 +12,7 @@ enum {
     WORTH_WAKING = 1 << 20,   /* bytes that are pending */
     WORTH_STARTING = 8 << 20, /* bytes so far */
     HELPING_TURN = 64,        /* effects, before this thread looks whether it can go on */
+    LOCK_TRIES = 1000,
 };
 
 typedef struct Job {
@@ -56,6 +57,15 @@ static Strand *strand_of(const Core *core)
     return &core->launch->crew->strands[core->id / BLOCK_CORES % STRANDS];
 }
 
+/* The lock is held for far less time than it takes to sleep and be woken. */
+static void lock(Crew *crew)
+{
+    for (int i = 0; i < LOCK_TRIES; i++)
+        if (pthread_mutex_trylock(&crew->lock) == 0)
+            return;
+    pthread_mutex_lock(&crew->lock);
+}
+
 /* Applying. These hold the lock, but for the effect itself. */
 
 static Strand *oldest_strand(Crew *crew, bool must_be_free)
@@ -98,7 +108,7 @@ static void apply_some(Crew *crew, Strand *strand, Workspace *workspace, uint64_
         pthread_mutex_unlock(&crew->lock);
         AscError error;
         guard(&error, apply, &(Application){workspace, job});
-        pthread_mutex_lock(&crew->lock);
+        lock(crew);
         if (error.status != ASC_OK)
             crew->failure = error;
         strand->first = job->next;
@@ -118,7 +128,7 @@ static void *work(void *context)
 {
     Worker *worker = context;
     Crew *crew = worker->crew;
-    pthread_mutex_lock(&crew->lock);
+    lock(crew);
     while (!crew->is_over) {
         Strand *strand = next_strand(crew);
         if (strand) {
@@ -171,7 +181,7 @@ void crew_dismiss(Launch *launch)
     Crew *crew = launch->crew;
     if (!crew)
         return;
-    pthread_mutex_lock(&crew->lock);
+    lock(crew);
     await_all(crew);
     crew->is_over = true;
     pthread_cond_broadcast(&crew->has_work);
@@ -262,7 +272,7 @@ void crew_post(Core *core, const Task *task, const Memories *memories)
     bool is_posted = false;
     if (is_at_work(launch)) {
         crew->fresh = crew->fresh ? crew->fresh : NEW(launch->pool, Job);
-        pthread_mutex_lock(&crew->lock);
+        lock(crew);
         is_posted =
             enqueue(core, &(Job){NULL, 0, bytes, launch->met_other_block, *task, *memories});
         unlock_or_fail(crew);
@@ -279,7 +289,7 @@ void crew_catch_up(Core *core)
         crew_finish(launch);
     if (!is_at_work(launch))
         return;
-    pthread_mutex_lock(&launch->crew->lock);
+    lock(launch->crew);
     while (strand_of(core)->first)
         help(launch->crew, strand_of(core));
     unlock_or_fail(launch->crew);
@@ -290,7 +300,7 @@ void crew_finish(Launch *launch)
     launch->met_other_block = false;
     if (!is_at_work(launch))
         return;
-    pthread_mutex_lock(&launch->crew->lock);
+    lock(launch->crew);
     await_all(launch->crew);
     unlock_or_fail(launch->crew);
 }
@@ -302,7 +312,7 @@ bool crew_still_needs(const Core *core)
         launch->cores_made[core->kind] >= CORES_A_THREAD * (launch->crew->started + 1) *
                                               kernel_cores(launch->kernel->kind, core->kind))
         return false;
-    pthread_mutex_lock(&launch->crew->lock);
+    lock(launch->crew);
     bool is_behind = strand_of(core)->first != NULL;
     pthread_mutex_unlock(&launch->crew->lock);
     return is_behind;
