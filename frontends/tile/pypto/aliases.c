@@ -26,11 +26,8 @@ static bool may_host(const Extent *host, const Extent *guest)
 static bool are_twins(const Extent *a, const Extent *b)
 {
     const Array *x = a->array, *y = b->array;
-    int64_t columns, others;
     return a->start == b->start && a->end == b->end && x->type == y->type &&
-           x->layout == y->layout && x->shape.len && x->shape.len == y->shape.len &&
-           expr_is_number(*vec_last(&x->shape), &columns) &&
-           expr_is_number(*vec_last(&y->shape), &others) && columns == others;
+           x->layout == y->layout && exprs_equal(&x->shape, &y->shape);
 }
 
 /* Hosts must be declared first, and the package declares all storage together at the top. */
